@@ -345,6 +345,10 @@ arbiter_library(
         "rows.h",
         "spares.h",
     ],
+    deps = [
+        ":units",
+        ":wire_fields",
+    ],
 )
 
 arbiter_library(
@@ -388,4 +392,9 @@ arbiter_library(
     name = "overloaded",
     hdrs = ["overloaded.h"],
     deps = [":errors"],
+)
+
+arbiter_library(
+    name = "wire_fields",
+    hdrs = ["wire_fields.h"],
 )

@@ -65,12 +65,12 @@ Digest DigestFrom(absl::string_view bytes) {
 std::string Hex(const Digest& digest) { return absl::BytesToHexString(BytesOf(digest)); }
 
 std::string CanonicalBytes(const Message& message) {
-  std::string bytes;
+  std::string bytes(message.ByteSizeLong(), '\0');
   {
-    google::protobuf::io::StringOutputStream sink(&bytes);
+    google::protobuf::io::ArrayOutputStream sink(bytes.data(), static_cast<int>(bytes.size()));
     google::protobuf::io::CodedOutputStream stream(&sink);
     stream.SetSerializationDeterministic(true);
-    message.SerializeToCodedStream(&stream);
+    message.SerializeWithCachedSizes(&stream);
   }
   return bytes;
 }

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/fixed_array.h"
+#include "absl/container/inlined_vector.h"
 #include "absl/container/node_hash_map.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -38,6 +40,18 @@ constexpr int kSingular = -1;
 bool IsSet(const Message& message, const Reflection& reflection, const FieldDescriptor& field) {
   return field.is_repeated() ? reflection.FieldSize(message, &field) > 0
                              : reflection.HasField(message, &field);
+}
+
+// By the index of the field. One call of ListFields costs less than asking about each.
+absl::FixedArray<bool> WhichAreSet(const Message& message, const Reflection& reflection,
+                                   size_t field_count) {
+  thread_local std::vector<const FieldDescriptor*> listed;
+  reflection.ListFields(message, &listed);
+  absl::FixedArray<bool> is_set(field_count, false);
+  for (const FieldDescriptor* field : listed) {
+    if (!field->is_extension()) is_set[field->index()] = true;
+  }
+  return is_set;
 }
 
 // What the schema says of a type. Reading it from the options at each call would cost more than
@@ -97,10 +111,11 @@ class Walk {
     for (const OneofDescriptor* oneof : required_oneofs) {
       if (!reflection.HasOneof(message, oneof)) UnsetOneof(*oneof);
     }
+    const absl::FixedArray<bool> is_set = WhichAreSet(message, reflection, fields.size());
     for (const auto& [field, rules] : fields) {
-      const bool set = IsSet(message, reflection, field);
+      const bool set = is_set[field.index()];
       if (!set && !rules.required()) continue;
-      Within(path_.empty() ? "" : ".", field.name(), "", [&] {
+      Within({.name = field.name()}, [&] {
         if (!set) return Fault("is required");
         const Value value{message, reflection, field};
         field.is_repeated() ? Elements(value, rules) : Check(value, rules);
@@ -109,21 +124,40 @@ class Walk {
   }
 
  private:
-  void Within(absl::string_view open, const absl::AlphaNum& name, absl::string_view close,
-              const auto& visit) {
-    const size_t length = path_.size();
-    absl::StrAppend(&path_, open, name, close);
+  // Into a field, a map's value or a list's element.
+  struct Step {
+    absl::string_view name;
+    bool is_key = false;
+    int index = kSingular;
+  };
+
+  void Within(const Step& step, const auto& visit) {
+    path_.push_back(step);
     visit();
-    path_.resize(length);
+    path_.pop_back();
   }
 
-  void Fault(absl::string_view fault) { inspector_.Fault(path_, fault); }
+  std::string Path() const {
+    std::string path;
+    for (const auto& [name, is_key, index] : path_) {
+      if (index != kSingular) {
+        absl::StrAppend(&path, "[", index, "]");
+      } else if (is_key) {
+        absl::StrAppend(&path, "[", name, "]");
+      } else {
+        absl::StrAppend(&path, path.empty() ? "" : ".", name);
+      }
+    }
+    return path;
+  }
+
+  void Fault(absl::string_view fault) { inspector_.Fault(Path(), fault); }
 
   void UnsetOneof(const OneofDescriptor& oneof) {
     std::vector<absl::string_view> names;
     names.reserve(oneof.field_count());
     for (int i = 0; i < oneof.field_count(); ++i) names.emplace_back(oneof.field(i)->name());
-    Within(path_.empty() ? "" : ".", oneof.name(), "",
+    Within({.name = oneof.name()},
            [&] { Fault(absl::StrCat("set one of ", absl::StrJoin(names, ", "))); });
   }
 
@@ -136,13 +170,13 @@ class Walk {
     for (int i = 0; i < size; ++i) {
       const Value element{list.message, list.reflection, list.field, i};
       if (!list.field.is_map()) {
-        Within("[", i, "]", [&] { Check(element, rules); });
+        Within({.index = i}, [&] { Check(element, rules); });
         continue;
       }
       const Message& entry = element.AsMessage();
       const Descriptor& type = *entry.GetDescriptor();
       const std::string key = entry.GetReflection()->GetString(entry, type.map_key());
-      Within("[", key, "]", [&] {
+      Within({.name = key, .is_key = true}, [&] {
         Text(key, *type.map_key(), rules);
         Check({entry, *entry.GetReflection(), *type.map_value()}, rules);
       });
@@ -195,7 +229,7 @@ class Walk {
     if (text.empty()) return Fault("must not be empty");
     if (absl::StrContains(text, '\0')) return Fault("must not contain a NUL character");
     if (!rules.refers_to().empty() || !rules.row().empty()) {
-      inspector_.Reference(path_, rules, text);
+      inspector_.Reference(Path(), rules, text);
     }
   }
 
@@ -215,7 +249,8 @@ class Walk {
   }
 
   Inspector& inspector_;
-  std::string path_;
+  // Spelled out only for a fault or a reference.
+  absl::InlinedVector<Step, 8> path_;
 };
 
 class RequestInspector final : public Inspector {

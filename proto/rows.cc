@@ -1,36 +1,50 @@
 #include "proto/rows.h"
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "google/protobuf/io/coded_stream.h"
-#include "google/protobuf/wire_format_lite.h"
+#include "google/protobuf/timestamp.pb.h"
+#include "proto/units.h"
+#include "proto/wire_fields.h"
 
 namespace arbiter {
 namespace {
 
-// Where the tail's fields begin, if nothing else follows them. An earlier release puts the fields
-// that it does not know last, so a head's field can.
-size_t TailOffset(absl::string_view bytes) {
-  using ::google::protobuf::internal::WireFormatLite;
-  google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),
-                                               static_cast<int>(bytes.size()));
-  size_t offset = 0;
-  for (size_t position = 0; position < bytes.size();) {
-    const uint32_t tag = input.ReadTag();
-    const bool in_tail = WireFormatLite::GetTagFieldNumber(tag) >= kFirstTailField;
-    if (!WireFormatLite::SkipField(&input, tag) || (!in_tail && position > offset)) {
-      return bytes.size();
-    }
-    position = input.CurrentPosition();
-    if (!in_tail) offset = position;
+using ::google::protobuf::Descriptor;
+using ::google::protobuf::FieldDescriptor;
+using ::google::protobuf::Timestamp;
+
+struct StampFields {
+  explicit StampFields(const Descriptor& kind)
+      : version(kind.FindFieldByName("version")),
+        update_time(kind.FindFieldByName("update_time")) {}
+
+  static StampFields Of(const Descriptor& kind) {
+    thread_local absl::flat_hash_map<const Descriptor*, StampFields> known;
+    return known.try_emplace(&kind, kind).first->second;
   }
-  return offset;
+
+  const FieldDescriptor* version;
+  const FieldDescriptor* update_time;
+};
+
+RowStamp StampIn(absl::string_view head, const Descriptor& kind) {
+  const StampFields fields = StampFields::Of(kind);
+  int64_t version = 0;
+  Timestamp time;
+  ForEachField(head, [&](const WireField& field) {
+    if (field.number == fields.version->number()) version = field.value;
+    if (field.number != fields.update_time->number()) return;
+    if (!time.ParseFromArray(field.bytes.data(), static_cast<int>(field.bytes.size())))
+      time.Clear();
+  });
+  return {version, FromProto(time)};
 }
 
 }  // namespace
@@ -46,25 +60,40 @@ const google::protobuf::Descriptor* RowKindNamed(absl::string_view name) {
       absl::StrCat("arbiter.v1.", name));
 }
 
-int64_t VersionOf(const Message& state) {
-  return state.GetReflection()->GetInt64(state, state.GetDescriptor()->FindFieldByName("version"));
+RowStamp StampOf(const Message& state) {
+  const StampFields fields = StampFields::Of(*state.GetDescriptor());
+  const google::protobuf::Reflection& reflection = *state.GetReflection();
+  const Message& time = reflection.GetMessage(state, fields.update_time);
+  return {reflection.GetInt64(state, fields.version),
+          FromProto(static_cast<const Timestamp&>(time))};
+}
+
+// Fields that this release does not know are serialized last, so no one cut would do.
+RowBytes RowBytes::Of(const Message& state) {
+  RowBytes parts;
+  ForEachField(state.SerializeAsString(), [&](const WireField& field) {
+    absl::StrAppend(field.number < kFirstTailField ? &parts.head : &parts.tail, field.whole);
+  });
+  return parts;
 }
 
 Rows::~Rows() {
-  if (spares_ == nullptr) return;
-  for (auto& [key, slot] : layer_) spares_->Keep(key.kind, std::move(slot.state));
+  if (source_ == nullptr) return;
+  for (auto& [key, slot] : layer_) {
+    source_->spares.Keep(key.kind, std::move(slot.state));
+    source_->spares.Keep(key.kind, std::move(slot.earlier));
+  }
 }
 
 const Message* Rows::Find(const RowKey& key) const {
   const Slot* slot = Lookup(key);
   if (slot == nullptr) return nullptr;
-  const absl::string_view tail = std::exchange(slot->unparsed_tail, {});
-  if (!tail.empty() && !slot->state->MergeFromString(std::string(tail))) {
-    const Rows* lowest = this;
-    while (lowest->below_ != nullptr) lowest = lowest->below_;
-    lowest->damaged_ = key;
+  Message* const state = HeadIn(*slot, key);
+  if (state != nullptr && std::exchange(slot->lacks_tail, false) &&
+      !state->MergeFromString(std::string(source_->tail_of(key)))) {
+    source_->damaged = key;
   }
-  return slot->state.get();
+  return state;
 }
 
 Message* Rows::Edit(const RowKey& key) {
@@ -75,31 +104,42 @@ Message* Rows::Edit(const RowKey& key) {
 
 const Message* Rows::FindHead(const RowKey& key) const {
   const Slot* slot = Lookup(key);
-  return slot == nullptr ? nullptr : slot->state.get();
+  return slot == nullptr ? nullptr : HeadIn(*slot, key);
 }
 
 Message* Rows::EditHead(const RowKey& key) {
-  if (const auto own = layer_.find(key); own != layer_.end()) return own->second.state.get();
+  if (const auto own = layer_.find(key); own != layer_.end()) return HeadIn(own->second, key);
   const Slot* original = Lookup(key);
-  if (original == nullptr || original->state == nullptr) return nullptr;
-  Slot copy{Scratch(key), original->unparsed_tail};
-  // CopyFrom, as Debian builds it, first walks the whole message by reflection to rule out
-  // aliasing.
-  copy.state->Clear();
-  copy.state->MergeFrom(*original->state);
+  if (original == nullptr) return nullptr;
+
+  Slot copy{.lacks_tail = original->lacks_tail};
+  if (original->unparsed_head) {
+    copy.state = Parse(key, *original->unparsed_head);
+  } else if (original->state != nullptr) {
+    copy.state = original->earlier != nullptr ? std::move(original->earlier) : Scratch(key);
+    // CopyFrom, as Debian builds it, first walks the whole message by reflection to rule out
+    // aliasing.
+    copy.state->Clear();
+    copy.state->MergeFrom(*original->state);
+  }
+  if (copy.state == nullptr) return nullptr;
   return layer_.emplace(key, std::move(copy)).first->second.state.get();
 }
 
-bool Rows::Load(const RowKey& key, absl::string_view bytes) {
-  const size_t head_size = TailOffset(bytes);
-  Slot slot{Scratch(key), bytes.substr(head_size)};
-  if (!slot.state->ParseFromArray(bytes.data(), static_cast<int>(head_size))) return false;
-  layer_[key] = std::move(slot);
-  return true;
+std::optional<RowStamp> Rows::Stamp(const RowKey& key) const {
+  const Slot* slot = Lookup(key);
+  if (slot == nullptr) return std::nullopt;
+  if (slot->unparsed_head) return StampIn(*slot->unparsed_head, *key.kind);
+  return slot->state != nullptr ? std::optional(StampOf(*slot->state)) : std::nullopt;
 }
 
 void Rows::Absorb(Rows above) {
-  for (auto& [key, slot] : above.layer_) std::swap(layer_[key], slot);
+  for (auto& [key, slot] : above.layer_) {
+    Slot& own = layer_[key];
+    std::swap(own, slot);
+    // Under ASan it is freed, as a spare is.
+    if (source_ != nullptr && !__has_feature(address_sanitizer)) own.earlier.swap(slot.state);
+  }
 }
 
 std::vector<Rows::Row> Rows::layer() const {
@@ -112,7 +152,8 @@ std::vector<Rows::Row> Rows::layer() const {
   std::vector<Row> rows;
   rows.reserve(entries.size());
   for (const Entry* entry : entries) {
-    rows.push_back({entry->first, entry->second.state.get(), entry->second.unparsed_tail});
+    const auto& [key, slot] = *entry;
+    rows.push_back({key, HeadIn(slot, key), slot.lacks_tail});
   }
   return rows;
 }
@@ -124,8 +165,22 @@ const Rows::Slot* Rows::Lookup(const RowKey& key) const {
   return nullptr;
 }
 
+Message* Rows::HeadIn(const Slot& slot, const RowKey& key) const {
+  if (const auto head = std::exchange(slot.unparsed_head, std::nullopt)) {
+    slot.state = Parse(key, *head);
+  }
+  return slot.state.get();
+}
+
+std::unique_ptr<Message> Rows::Parse(const RowKey& key, absl::string_view head) const {
+  std::unique_ptr<Message> state = Scratch(key);
+  if (state->ParseFromArray(head.data(), static_cast<int>(head.size()))) return state;
+  source_->damaged = key;
+  return nullptr;
+}
+
 std::unique_ptr<Message> Rows::Scratch(const RowKey& key) const {
-  std::unique_ptr<Message> spare = spares_ != nullptr ? spares_->Take(key.kind) : nullptr;
+  std::unique_ptr<Message> spare = source_ != nullptr ? source_->spares.Take(key.kind) : nullptr;
   return spare != nullptr ? std::move(spare) : key.NewState();
 }
 

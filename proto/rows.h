@@ -5,6 +5,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,6 +14,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
+#include "absl/time/time.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/message.h"
 #include "proto/spares.h"
@@ -47,12 +49,34 @@ struct RowKey {
 // The kind of row that has this name ("Profile"), or null.
 const google::protobuf::Descriptor* RowKindNamed(absl::string_view name);
 
-// The `version` field that every stored row has.
-int64_t VersionOf(const Message& state);
+// The two fields that every stored row has.
+struct RowStamp {
+  int64_t version = 0;
+  absl::Time update_time = absl::UnixEpoch();
+};
+RowStamp StampOf(const Message& state);
 
 // A row's fields from this number on are its tail, and the rest are its head. A profile's tail is
 // its bag, bank and cold storage, which are most of its size and which most attacks never look at.
 inline constexpr int kFirstTailField = 100;
+
+// A row as it is stored.
+struct RowBytes {
+  static RowBytes Of(const Message& state);
+
+  std::string head;
+  std::string tail;
+};
+
+// What a set of loaded rows shares with the sets on top of it.
+struct RowSource {
+  // They take their messages from here, and leave them here.
+  Spares& spares;
+  // The tail of a loaded row, in bytes that outlive the sets.
+  std::function<absl::string_view(const RowKey&)> tail_of;
+  // A loaded row that has turned out to be corrupt. What was made of it is worthless.
+  std::optional<RowKey> damaged;
+};
 
 // A set of rows, each either present or known to be missing. A row outside the set is unknown.
 //
@@ -63,23 +87,23 @@ inline constexpr int kFirstTailField = 100;
 //   draft.Edit(key)->...;
 //   if (ok) loaded.Absorb(std::move(draft));
 //
-// A tail may stay unparsed until somebody asks for the whole row, so even reading is for one
-// thread.
+// A loaded row is parsed, and its tail is fetched, only when somebody asks. So even reading is for
+// one thread.
 class Rows {
  public:
   struct Row {
     const RowKey& key;
     // Null for a row that does not exist.
     Message* state;
-    // What `state` lacks, as it was loaded.
-    absl::string_view unparsed_tail;
+    // Whether the row has a tail, as it was loaded, which `state` lacks.
+    bool lacks_tail;
   };
 
   Rows() = default;
   // `below` must outlive every read that falls through to it.
-  explicit Rows(const Rows* below) : below_(below), spares_(below->spares_) {}
-  // This set and those on top of it take their messages from `spares`, and leave them there.
-  explicit Rows(Spares& spares) : spares_(&spares) {}
+  explicit Rows(const Rows* below) : below_(below), source_(below->source_) {}
+  // For rows that are to be loaded. `source` must outlive this set and those on top of it.
+  explicit Rows(RowSource& source) : source_(&source) {}
   Rows(Rows&&) = default;
   Rows& operator=(Rows&&) = default;
   ~Rows();
@@ -101,16 +125,18 @@ class Rows {
   const Message* FindHead(const RowKey& key) const;
   Message* EditHead(const RowKey& key);
 
+  // Nothing if the row is missing or unknown. It does not parse the row.
+  std::optional<RowStamp> Stamp(const RowKey& key) const;
+
   // Sets a row, or with null, marks it as missing.
   void Put(RowKey key, std::unique_ptr<Message> state) {
-    layer_[std::move(key)] = {std::move(state)};
+    layer_[std::move(key)] = {.state = std::move(state)};
   }
 
-  // Sets a row from bytes that outlive every use of it. Returns false if they are corrupt, unless
-  // that shows only within the tail.
-  [[nodiscard]] bool Load(const RowKey& key, absl::string_view bytes);
-  // A loaded row whose tail has since turned out to be corrupt. What was made of it is worthless.
-  const std::optional<RowKey>& damaged() const { return damaged_; }
+  // Sets a row from the bytes of its head, which must outlive every use of it.
+  void Load(RowKey key, absl::string_view head, bool has_tail) {
+    layer_[std::move(key)] = {.unparsed_head = head, .lacks_tail = has_tail};
+  }
 
   // Takes a row out of this layer, so that what lies below shows again.
   void Forget(const RowKey& key) { layer_.erase(key); }
@@ -125,19 +151,24 @@ class Rows {
 
  private:
   struct Slot {
-    std::unique_ptr<Message> state;
-    mutable absl::string_view unparsed_tail = {};
+    mutable std::unique_ptr<Message> state;
+    // Stands in for `state` until that is needed.
+    mutable std::optional<absl::string_view> unparsed_head;
+    mutable bool lacks_tail = false;
+    // The state before the last change. Nothing else is as cheap to copy the next one into.
+    mutable std::unique_ptr<Message> earlier;
   };
 
   const Slot* Lookup(const RowKey& key) const;
+  Message* HeadIn(const Slot& slot, const RowKey& key) const;
+  // A corrupt row is noted as damaged, and passes for missing.
+  std::unique_ptr<Message> Parse(const RowKey& key, absl::string_view head) const;
   // A message for this row, to be overwritten whole.
   std::unique_ptr<Message> Scratch(const RowKey& key) const;
 
   const Rows* below_ = nullptr;
-  Spares* spares_ = nullptr;
+  RowSource* source_ = nullptr;
   absl::flat_hash_map<RowKey, Slot> layer_;
-  // Set only in the lowest layer.
-  mutable std::optional<RowKey> damaged_;
 };
 
 // A deep copy.

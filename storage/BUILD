@@ -63,8 +63,11 @@ arbiter_library(
         "lane.h",
         "locked_rows.cc",
         "locked_rows.h",
+        "preview.h",
         "schedule.cc",
         "schedule.h",
+        "writes.cc",
+        "writes.h",
     ],
     hdrs = [
         "command.h",
@@ -174,6 +177,7 @@ arbiter_library(
     deps = [
         "//proto:profile_proto",
         "//proto:rows",
+        "//proto:wire_fields",
     ],
 )
 

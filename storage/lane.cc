@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -22,7 +24,7 @@ constexpr int kMaxRuns = 4;
 constexpr int kMaxRounds = 1000;
 // These two bound the memory that spare messages keep.
 constexpr size_t kLargestSpareRow = size_t{16} << 10U;
-constexpr int kMostUsesOfSpares = 32;
+constexpr int kMostUsesOfSpares = 128;
 
 absl::Status BrokenContract(absl::string_view what) {
   return Error(absl::StatusCode::kInternal, "STORAGE_FAILED", absl::StrCat("a command ", what));
@@ -63,14 +65,42 @@ struct Lane::Attempt {
   size_t decided = 0;
 };
 
+// What some jobs ask for between them. Each list of rows is in key order.
+struct Lane::Needs {
+  explicit Needs(std::span<const Job> jobs) {
+    std::vector<RowKey> named;
+    for (const Job& job : jobs) {
+      const Command& command = job.command;
+      named.insert(named.end(), command.rows.begin(), command.rows.end());
+      request_ids.insert(request_ids.end(), command.request_ids.begin(), command.request_ids.end());
+    }
+    std::ranges::sort(named);
+    for (RowKey& row : named) {
+      if (rows.empty() || rows.back() != row) {
+        rows.push_back(std::move(row));
+      } else if (shared.empty() || shared.back() != row) {
+        shared.push_back(std::move(row));
+      }
+    }
+  }
+
+  std::vector<RowKey> rows;
+  // Those that more than one job names.
+  std::vector<RowKey> shared;
+  std::vector<absl::string_view> request_ids;
+};
+
 void Lane::Run(Batch batch) {
   batch_ = std::move(batch);
   reserved_.clear();
+  open_ = true;
   std::vector<Job> jobs = DropExpired(std::exchange(batch_.jobs, {}));
-  if (!jobs.empty()) {
-    Commit(jobs);
-  } else {
+  if (jobs.empty()) {
     batch_.timed_out = !batch_.await_all;  // Nothing was learned, so a stuck line stays stuck.
+  } else if (batch_.ahead != nullptr) {
+    Follow(std::move(jobs));
+  } else {
+    Commit(std::move(jobs));
   }
   schedule_.GiveBack(std::move(batch_));
   for (Ending& ending : endings_) {
@@ -104,8 +134,22 @@ std::vector<Job> Lane::DropExpired(std::vector<Job> jobs) {
   return live;
 }
 
+// Tries once from the preview of the batch ahead, and then in the usual way.
+void Lane::Follow(std::vector<Job> jobs) {
+  Attempt attempt;
+  const absl::Status status = Transact(jobs, attempt);
+  const bool may_go_on = std::exchange(batch_.ahead, nullptr)->AwaitEnd();
+  if (!may_go_on) {
+    batch_.jobs = std::move(jobs);  // Transact has not stored them, since it asks the same.
+  } else if (status.ok() || FaultOf(status) == Fault::kInDoubt) {
+    Settle(jobs, attempt, status);
+  } else {
+    Commit(std::move(jobs));
+  }
+}
+
 // Commits the jobs together if it can. If one of them spoils that, halving finds it.
-void Lane::Commit(std::span<Job> jobs) {
+void Lane::Commit(std::vector<Job> jobs) {
   Attempt attempt;
   absl::Status status;
   for (int run = 0; run < kMaxRuns; ++run) {
@@ -125,15 +169,20 @@ void Lane::Commit(std::span<Job> jobs) {
   if (jobs.size() == 1) {
     return fault == Fault::kLockTimeout ? PutOff(jobs, kNoRow) : Fail(jobs, status);
   }
-  Commit(jobs.first(jobs.size() / 2));
-  Commit(jobs.subspan(jobs.size() / 2));
+  open_ = false;
+  const auto first = std::make_move_iterator(jobs.begin());
+  const auto middle = first + (std::ssize(jobs) / 2);
+  Commit(std::vector<Job>(first, middle));
+  Commit(std::vector<Job>(middle, std::make_move_iterator(jobs.end())));
 }
 
-absl::Status Lane::Transact(std::span<Job> jobs, Attempt& attempt) {
+absl::Status Lane::Transact(std::vector<Job>& jobs, Attempt& attempt) {
   const absl::Time start = absl::Now();
   const auto body = [&]() -> absl::Status {
     LockedRows& locked = locked_.emplace(connection_, batch_.realm, spares_);
-    RETURN_IF_ERROR(Load(jobs, locked));
+    RETURN_IF_ERROR(AwaitRows(jobs, locked));
+    const Needs needs(jobs);
+    RETURN_IF_ERROR(Load(needs, locked));
     attempt.loaded = true;
     attempt.verdicts.reserve(jobs.size());
     for (Job& job : jobs) {
@@ -143,7 +192,14 @@ absl::Status Lane::Transact(std::span<Job> jobs, Attempt& attempt) {
       for (const RowKey& row : job.command.rows) attempt.reserved.emplace(row, verdict.blocker);
     }
     // With nothing to make durable, rolling back frees the rows sooner.
-    return attempt.decided == 0 ? absl::CancelledError() : locked.Store();
+    if (attempt.decided == 0) return absl::CancelledError();
+
+    if (batch_.ahead != nullptr) {
+      if (!batch_.ahead->AwaitEnd(options_.patience)) return absl::CancelledError();
+      RETURN_IF_ERROR(locked.Confirm(needs.request_ids));
+    }
+    if (attempt.decided == jobs.size()) Announce(needs, locked);
+    return locked.Store();
   };
   absl::Status status = connection_.Transact(body, {.lock_timeout = batch_.lock_timeout});
   if (attempt.loaded && attempt.decided == 0) return absl::OkStatus();
@@ -151,24 +207,38 @@ absl::Status Lane::Transact(std::span<Job> jobs, Attempt& attempt) {
   return status;
 }
 
-absl::Status Lane::Load(std::span<const Job> jobs, LockedRows& locked) const {
-  std::vector<RowKey> wanted;
-  std::vector<absl::string_view> request_ids;
-  for (const Job& job : jobs) {
-    const Command& command = job.command;
-    wanted.insert(wanted.end(), command.rows.begin(), command.rows.end());
-    request_ids.insert(request_ids.end(), command.request_ids.begin(), command.request_ids.end());
+// Jobs that joined the line during the wait come along, so that a row which replicas take in turns
+// is not taken for a few of them at a time.
+absl::Status Lane::AwaitRows(std::vector<Job>& jobs, LockedRows& locked) {
+  if (!batch_.line || (!batch_.await_all && *batch_.line == kNoRow)) return absl::OkStatus();
+  RETURN_IF_ERROR(locked.Await(batch_.await_all ? Needs(jobs).rows : std::vector{*batch_.line}));
+  if (std::exchange(open_, false)) {
+    absl::c_move(DropExpired(schedule_.TakeLatecomers(batch_, jobs)), std::back_inserter(jobs));
   }
-  std::sort(wanted.begin(), wanted.end());
-  wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
+  return absl::OkStatus();
+}
 
-  std::span<const RowKey> awaited;
-  if (batch_.await_all) {
-    awaited = wanted;
-  } else if (batch_.line && *batch_.line != kNoRow) {
-    awaited = {&*batch_.line, 1};
+absl::Status Lane::Load(const Needs& needs, LockedRows& locked) const {
+  if (batch_.ahead == nullptr) return locked.Load(needs.rows, needs.request_ids);
+  const RowHeads& heads = batch_.ahead->heads();
+  std::vector<RowKey> others;
+  for (const RowKey& row : needs.rows) {
+    if (const auto head = heads.find(row); head != heads.end()) {
+      locked.Assume(row, head->second);
+    } else {
+      others.push_back(row);
+    }
   }
-  return locked.Load(awaited, wanted, request_ids);
+  return locked.Load(others, /*request_ids=*/{});
+}
+
+void Lane::Announce(const Needs& needs, const LockedRows& locked) {
+  if (batch_.line || batch_.preview != nullptr) return;
+  RowHeads heads;
+  for (const RowKey& row : needs.shared) {
+    if (const Message* state = locked.rows().FindHead(row)) heads[row] = RowBytes::Of(*state).head;
+  }
+  if (!heads.empty()) schedule_.Announce(batch_, std::move(heads));
 }
 
 Lane::Verdict Lane::Decide(Job& job, LockedRows& locked, const Reserved& reserved) {

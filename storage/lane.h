@@ -28,6 +28,7 @@ class Lane {
  private:
   struct Verdict;
   struct Attempt;
+  struct Needs;
   struct Ending {
     Job job;
     Answer answer;
@@ -39,9 +40,12 @@ class Lane {
 
   void Tidy();
   std::vector<Job> DropExpired(std::vector<Job> jobs);
-  void Commit(std::span<Job> jobs);
-  absl::Status Transact(std::span<Job> jobs, Attempt& attempt);
-  absl::Status Load(std::span<const Job> jobs, LockedRows& locked) const;
+  void Follow(std::vector<Job> jobs);
+  void Commit(std::vector<Job> jobs);
+  absl::Status Transact(std::vector<Job>& jobs, Attempt& attempt);
+  absl::Status AwaitRows(std::vector<Job>& jobs, LockedRows& locked);
+  absl::Status Load(const Needs& needs, LockedRows& locked) const;
+  void Announce(const Needs& needs, const LockedRows& locked);
   static Verdict Decide(Job& job, LockedRows& locked, const Reserved& reserved);
   void Settle(std::span<Job> jobs, Attempt& attempt, const absl::Status& commit);
   void PutOff(std::span<Job> jobs, const RowKey& blocker);
@@ -57,6 +61,8 @@ class Lane {
   // The batch being run. Its jobs are those to give back.
   Batch batch_;
   Reserved reserved_;
+  // Whether it has yet to get the rows that it waits for, and so may take more jobs.
+  bool open_ = false;
   // Answering and freeing take a while, so they wait until the next batch can start.
   std::vector<Ending> endings_;
   std::optional<LockedRows> locked_;

@@ -7,128 +7,67 @@
 #include <optional>
 #include <utility>
 
+#include "proto/errors.h"
 #include "proto/status_macros.h"
 #include "storage/entry_codec.h"
 #include "storage/row_codec.h"
 #include "storage/sql.h"
-#include "storage/standings.h"
 
 namespace arbiter::storage {
 namespace {
 
-constexpr char kLoad[] = R"sql(
-    SELECT * FROM arbiter.load_batch(
-      $1::int4, $2::text[], $3::text[], $4::text[], $5::text[], $6::uuid[]))sql";
+constexpr char kAwait[] = "SELECT arbiter.await_rows($1::int4, $2::text[], $3::text[])";
 
-// The columns of its result. An address is a ctid, which holds for as long as the lock does.
-enum LoadColumn : uint8_t { kPlace, kAddress, kBody };
+constexpr char kLoad[] =
+    "SELECT * FROM arbiter.load_batch($1::int4, $2::text[], $3::text[], $4::uuid[])";
 
-constexpr char kStore[] = R"sql(
-    SELECT arbiter.store_batch(
-      $1::int4,
-      $2::text[]::tid[], $3::text[], $4::text[], $5::int8[], $6::text[]::jsonb[], $7::bytea[],
-      $8::int4[],
-      $9::text[], $10::text[], $11::int8[], $12::int8[],
-      $13::uuid[], $14::int8[], $15::int8[], $16::bool[], $17::bytea[], $18::uuid[], $19::int8[]))sql";
+enum LoadColumn : uint8_t { kPlace, kAddress, kBody, kHasTail };
+
+constexpr char kLoadTails[] = R"sql(
+    SELECT (SELECT tail FROM arbiter.stored_rows WHERE ctid = address)
+    FROM unnest($1::text[]::tid[]) WITH ORDINALITY AS wanted (address, place) ORDER BY place)sql";
+
+// A batch of attacks asks for a few tails, if any. One that asks for more probably wants them all.
+constexpr size_t kMostTailsOneByOne = 4;
 
 // A transaction that has neither written nor locked commits at once, and so could repeat an answer
 // whose own commit is not replicated yet.
 constexpr char kLockRealm[] = "SELECT FROM arbiter.realms WHERE key = $1::int4 FOR KEY SHARE";
 
-// How many bytes the two have in common at their ends.
-size_t CommonTail(absl::string_view a, absl::string_view b) {
-  return std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+absl::Status WriteConflict() {
+  return Error(absl::StatusCode::kUnavailable, "WRITE_CONFLICT",
+               "a row was not as the transaction before was to leave it: try again");
 }
-
-// A row's unchanged tail, which is most of a profile, is not sent back.
-struct RowColumns {
-  // `old` is null for a new row.
-  void Add(const Rows::Row& row, const ResultRow* old, const Message* before) {
-    const auto& [key, state, unparsed_tail] = row;
-    keys.Add(key);
-    old != nullptr ? addresses.Add(old->String(kAddress)) : addresses.AddNull();
-    milli_xps.AddOrNull(ChangedXpJson(before, state));
-    if (state == nullptr) {
-      versions.AddNull();
-      heads.AddNull();
-      tail_lengths.AddNull();
-      return;
-    }
-    state->SerializeToString(&bytes);
-    absl::string_view old_bytes = old != nullptr ? old->String(kBody) : absl::string_view();
-    old_bytes.remove_suffix(unparsed_tail.size());
-    const size_t same = CommonTail(old_bytes, bytes);
-    versions.Add(VersionOf(*state));
-    heads.Add({{bytes.data(), bytes.size() - same}});
-    tail_lengths.Add(static_cast<int32_t>(same + unparsed_tail.size()));
-  }
-
-  KeyColumns keys;
-  Array<absl::string_view> addresses;
-  Array<int64_t> versions;
-  Array<absl::string_view> milli_xps;
-  Array<Bytes> heads;
-  Array<int32_t> tail_lengths;
-  std::string bytes;  // Kept for its memory.
-};
-
-struct MoveColumns {
-  void Add(absl::string_view profile_id, const StandingMove& move) {
-    profile_ids.Add(profile_id);
-    skills.Add(move.skill);
-    from.AddOrNull(move.from);
-    to.AddOrNull(move.to);
-  }
-
-  Array<absl::string_view> profile_ids;
-  Array<absl::string_view> skills;
-  Array<int64_t> from;
-  Array<int64_t> to;
-};
-
-struct EntryColumns {
-  void Add(RealmKey realm, const v1::JournalEntry& entry) {
-    const Digest request = RequestKey(entry.request_id());
-    requests.Add(request);
-    lasting.Add(entry.lasting());
-    bodies.Add({PackEntry(entry)});
-
-    std::vector<int64_t> keys;
-    for (const v1::RowVersion& row : entry.rows()) {
-      const int64_t key = HistoryKey(realm, row.kind(), row.id());
-      if (std::ranges::find(keys, key) == keys.end()) keys.push_back(key);
-    }
-    first_rows.AddOrNull(keys.empty() ? std::nullopt : std::optional(keys[0]));
-    second_rows.AddOrNull(keys.size() < 2 ? std::nullopt : std::optional(keys[1]));
-    for (size_t i = 2; i < keys.size(); ++i) {
-      further_requests.Add(request);
-      further_keys.Add(keys[i]);
-    }
-  }
-
-  Array<Digest> requests;
-  Array<int64_t> first_rows;
-  Array<int64_t> second_rows;
-  Array<bool> lasting;
-  Array<Bytes> bodies;
-  Array<Digest> further_requests;
-  Array<int64_t> further_keys;
-};
 
 }  // namespace
 
-absl::Status LockedRows::Load(std::span<const RowKey> awaited, std::span<const RowKey> wanted,
+LockedRows::LockedRows(Connection& connection, RealmKey realm, Spares& spares)
+    : connection_(connection),
+      realm_(realm),
+      writes_(realm),
+      source_{.spares = spares, .tail_of = [this](const RowKey& key) { return TailOf(key); }} {}
+
+absl::Status LockedRows::Await(std::span<const RowKey> keys) {
+  const KeyColumns columns(keys);
+  return connection_.Execute(kAwait, realm_, columns.kinds, columns.ids).status();
+}
+
+absl::Status LockedRows::Lock(std::span<const RowKey> wanted,
                               std::span<const absl::string_view> request_ids) {
-  const KeyColumns awaited_keys(awaited);
   const KeyColumns wanted_keys(wanted);
   Array<Digest> requests;
   for (const absl::string_view id : request_ids) requests.Add(RequestKey(id));
-  ASSIGN_OR_RETURN(results_,
-                   connection_.Execute(kLoad, realm_, awaited_keys.kinds, awaited_keys.ids,
-                                       wanted_keys.kinds, wanted_keys.ids, requests));
+  ASSIGN_OR_RETURN(results_.emplace_back(), connection_.Execute(kLoad, realm_, wanted_keys.kinds,
+                                                                wanted_keys.ids, requests));
+  return absl::OkStatus();
+}
 
+absl::Status LockedRows::Load(std::span<const RowKey> wanted,
+                              std::span<const absl::string_view> request_ids) {
+  RETURN_IF_ERROR(Lock(wanted, request_ids));
+  locked_.reserve(wanted.size());
   for (const RowKey& key : wanted) loaded_.Put(key, nullptr);
-  for (const ResultRow& result : results_) {
+  for (const ResultRow& result : results_.back()) {
     if (result.IsNull(kPlace)) {
       ASSIGN_OR_RETURN(found_.emplace_back(), UnpackEntry(result.String(kBody)));
       past_[found_.back().request_id()] = &found_.back();
@@ -140,45 +79,88 @@ absl::Status LockedRows::Load(std::span<const RowKey> awaited, std::span<const R
       held_elsewhere_.insert(key);
       continue;
     }
-    if (!loaded_.Load(key, result.String(kBody))) return CorruptRow(key);
-    largest_row_ = std::max(largest_row_, result.String(kBody).size());
-    locked_[key] = &result;
+    Original& row =
+        locked_[key] = {.address = result.String(kAddress), .head = result.String(kBody)};
+    if (!result.Bool(kHasTail)) row.tail = "";
+    loaded_.Load(key, row.head, /*has_tail=*/!row.tail);
+    largest_row_ = std::max(largest_row_, row.head.size());
   }
   return absl::OkStatus();
+}
+
+void LockedRows::Assume(const RowKey& key, std::string head) {
+  assumed_.push_back(key);
+  locked_[key] = {.head = assumed_heads_.emplace_back(std::move(head))};
+  loaded_.Load(key, assumed_heads_.back(), /*has_tail=*/true);
+}
+
+absl::Status LockedRows::Confirm(std::span<const absl::string_view> request_ids) {
+  if (wanted_assumed_tail_) return WriteConflict();
+  // Where there is an entry to add, the journal's primary key finds a repeat at less cost.
+  std::vector<absl::string_view> without_entry;
+  for (const absl::string_view id : request_ids) {
+    if (!past_.contains(id)) without_entry.push_back(id);
+  }
+  RETURN_IF_ERROR(Lock(assumed_, without_entry));
+  if (results_.back().size() != assumed_.size()) return WriteConflict();
+  for (const ResultRow& result : results_.back()) {
+    if (result.IsNull(kAddress)) return WriteConflict();
+    Original& row = locked_.at(assumed_[result.Int(kPlace)]);
+    if (result.String(kBody) != row.head) return WriteConflict();
+    row.address = result.String(kAddress);
+  }
+  return absl::OkStatus();
+}
+
+absl::string_view LockedRows::TailOf(const RowKey& key) {
+  Original& row = locked_.at(key);
+  if (row.address.empty()) {
+    wanted_assumed_tail_ = true;
+  } else if (!row.tail) {
+    std::vector<Original*> rows = {&row};
+    if (++tail_fetches_ > kMostTailsOneByOne) {
+      for (auto& [other_key, other] : locked_) {
+        if (!other.tail && !other.address.empty() && other_key != key) rows.push_back(&other);
+      }
+    }
+    FetchTails(rows);
+  }
+  return row.tail.value_or("");
+}
+
+void LockedRows::FetchTails(std::span<Original* const> rows) {
+  Array<absl::string_view> addresses;
+  for (const Original* row : rows) addresses.Add(row->address);
+  absl::StatusOr<ResultRows> fetched = connection_.Execute(kLoadTails, addresses);
+  // The transaction has then failed, and nothing that is decided in it will count.
+  if (!fetched.ok()) return;
+  const ResultRows& tails = results_.emplace_back(*std::move(fetched));
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const std::string& tail = tails[i].String(0);
+    rows[i]->tail = tail;
+    largest_row_ = std::max(largest_row_, rows[i]->head.size() + tail.size());
+  }
 }
 
 void LockedRows::Apply(Rows changed, std::span<const v1::JournalEntry> entries) {
   changed_.Absorb(std::move(changed));
   for (const v1::JournalEntry& entry : entries) {
-    added_.push_back(&entry);
+    writes_.AddEntry(entry);
     past_[entry.request_id()] = &entry;
   }
 }
 
 absl::Status LockedRows::Store() {
-  if (loaded_.damaged()) return CorruptRow(*loaded_.damaged());
-  RowColumns rows;
-  MoveColumns moves;
-  bool writes = !added_.empty();
+  if (source_.damaged) return CorruptRow(*source_.damaged);
   for (const Rows::Row& row : changed_.layer()) {
-    const Message* before = loaded_.FindHead(row.key);
-    if (before == nullptr && row.state == nullptr) continue;
-    writes = true;
-    rows.Add(row, before != nullptr ? locked_[row.key] : nullptr, before);
-    for (const StandingMove& move : MovesBetween(before, row.state)) moves.Add(row.key.id, move);
+    if (const auto old = locked_.find(row.key); old != locked_.end()) {
+      writes_.AddRow(row, old->second);
+    } else if (row.state != nullptr) {
+      writes_.AddRow(row, Original());
+    }
   }
-  if (!writes) {
-    return locked_.empty() ? connection_.Execute(kLockRealm, realm_).status() : absl::OkStatus();
-  }
-
-  EntryColumns entries;
-  for (const v1::JournalEntry* entry : added_) entries.Add(realm_, *entry);
-  return connection_
-      .Execute(kStore, realm_, rows.addresses, rows.keys.kinds, rows.keys.ids, rows.versions,
-               rows.milli_xps, rows.heads, rows.tail_lengths, moves.profile_ids, moves.skills,
-               moves.from, moves.to, entries.requests, entries.first_rows, entries.second_rows,
-               entries.lasting, entries.bodies, entries.further_requests, entries.further_keys)
-      .status();
+  if (!writes_.empty()) return writes_.Send(connection_);
+  return locked_.empty() ? connection_.Execute(kLockRealm, realm_).status() : absl::OkStatus();
 }
 
 }  // namespace arbiter::storage

@@ -17,27 +17,34 @@
 #include "storage/connection.h"
 #include "storage/realm_key.h"
 #include "storage/sql.h"
+#include "storage/writes.h"
 
 namespace arbiter::storage {
 
 // What one transaction has locked, and what its commands have made of it so far. Load and Store
-// are a round trip each, however large the batch.
+// are a round trip each, however large the batch. Tails take a few more, if any are asked for.
 class LockedRows {
  public:
-  LockedRows(Connection& connection, RealmKey realm, Spares& spares)
-      : connection_(connection), realm_(realm), loaded_(spares) {}
+  LockedRows(Connection& connection, RealmKey realm, Spares& spares);
   LockedRows(const LockedRows&) = delete;
   LockedRows& operator=(const LockedRows&) = delete;
 
-  // Waits for `awaited`, locks those of `wanted` that are free, and then looks the ids up. Each
-  // list of keys must be in order, with no key twice.
-  absl::Status Load(std::span<const RowKey> awaited, std::span<const RowKey> wanted,
-                    std::span<const absl::string_view> request_ids);
+  // Waits for these rows, and locks them. Here and below, keys must be in order, with none twice.
+  absl::Status Await(std::span<const RowKey> keys);
+
+  // Locks and loads those of `wanted` that nobody else holds, and then looks the ids up.
+  absl::Status Load(std::span<const RowKey> wanted, std::span<const absl::string_view> request_ids);
+
+  // Takes a row to have this head, without locking it yet.
+  void Assume(const RowKey& key, std::string head);
+  // Locks the assumed rows. If one is not as assumed, or an id is not new, this or Store fails with
+  // WRITE_CONFLICT, since what has been decided is void.
+  absl::Status Confirm(std::span<const absl::string_view> request_ids);
 
   // Whether another transaction holds this wanted row, which rows() then does not know.
   bool HeldElsewhere(const RowKey& key) const { return held_elsewhere_.contains(key); }
 
-  // In bytes, of those that were loaded.
+  // In bytes, of those that were loaded, with its tail if that was fetched.
   size_t largest_row() const { return largest_row_; }
 
   const Rows& rows() const { return changed_; }
@@ -51,19 +58,31 @@ class LockedRows {
   absl::Status Store();
 
  private:
+  // Runs load_batch, and keeps its result in `results_`.
+  absl::Status Lock(std::span<const RowKey> wanted, std::span<const absl::string_view> request_ids);
+  absl::string_view TailOf(const RowKey& key);
+  void FetchTails(std::span<Original* const> rows);
+
   Connection& connection_;
   const RealmKey realm_;
+  Writes writes_;
 
+  // Holds the bytes of the originals.
+  std::vector<ResultRows> results_;
+  // One that is only assumed has no address yet.
+  absl::flat_hash_map<RowKey, Original> locked_;
   size_t largest_row_ = 0;
-  Rows loaded_;
+  size_t tail_fetches_ = 0;
+  std::vector<RowKey> assumed_;
+  std::deque<std::string> assumed_heads_;
+  bool wanted_assumed_tail_ = false;
+
+  RowSource source_;
+  Rows loaded_{source_};
   Rows changed_{&loaded_};
-  // What PostgreSQL returned, and which part of it is about each locked row.
-  ResultRows results_;
-  absl::flat_hash_map<RowKey, const ResultRow*> locked_;
   absl::flat_hash_set<RowKey> held_elsewhere_;
 
   std::deque<v1::JournalEntry> found_;
-  std::vector<const v1::JournalEntry*> added_;
   PastEntries past_;
 };
 

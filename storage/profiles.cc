@@ -50,7 +50,7 @@ absl::StatusOr<Standing> StandingAt(absl::string_view place) {
 absl::StatusOr<Rows> ReadRows(Connection& connection, RealmKey realm,
                               std::span<const RowKey> keys) {
   constexpr char kSql[] = R"sql(
-      SELECT (SELECT state FROM arbiter.stored_rows r
+      SELECT (SELECT head || tail FROM arbiter.stored_rows r
               WHERE (r.realm, r.kind, r.id) = ($1::int4, k.kind, k.id))
       FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS k (kind, id, place)
       ORDER BY place)sql";
@@ -73,7 +73,7 @@ absl::StatusOr<Rows> ReadRows(Connection& connection, RealmKey realm,
 absl::StatusOr<Page<v1::Profile>> ListProfiles(Connection& connection, RealmKey realm,
                                                const PageRequest& page) {
   constexpr char kSql[] = R"sql(
-      SELECT id, state FROM arbiter.stored_rows
+      SELECT id, head || tail FROM arbiter.stored_rows
       WHERE realm = $1::int4 AND kind = 'Profile' AND id > $2::text
       ORDER BY id LIMIT $3::int4)sql";
   const std::string list = absl::StrCat("profiles/", realm);
@@ -114,7 +114,7 @@ absl::StatusOr<Page<Standing>> GetLeaderboard(Connection& connection, RealmKey r
   constexpr char kSql[] = R"sql(
       WITH near AS MATERIALIZED (
         SELECT s.profile_id,
-               (SELECT (r.milli_xp -> $2::text)::int8 FROM arbiter.stored_rows r
+               (SELECT (r.milli_xp::jsonb -> $2::text)::int8 FROM arbiter.stored_rows r
                 WHERE (r.realm, r.kind, r.id) = ($1::int4, 'Profile', s.profile_id)) AS milli_xp
         FROM arbiter.standings s
         WHERE s.realm = $1 AND s.skill = $2 AND s.bucket <= $3::int8

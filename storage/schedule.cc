@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/algorithm/container.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/time/clock.h"
 #include "storage/turned_away.h"
 
@@ -16,6 +17,8 @@ constexpr absl::Duration kMainLockTimeout = absl::Milliseconds(50);
 constexpr absl::Duration kShortestWait = absl::Milliseconds(5);
 // Jobs that weigh less wait for the commit under way, and share the next with later ones.
 constexpr size_t kWorthAnotherLane = 64;
+// A crowd on one row is cut into several batches, so that one is decided while another is written.
+constexpr int kMostJobsOnOneRow = 70;
 // Bounds the search for jobs that may start.
 constexpr size_t kMostWeightPassedOver = 1024;
 
@@ -71,7 +74,10 @@ std::optional<Batch> Schedule::TakeArrivals() {
       }
     }
     if (!batch.jobs.empty()) ++realm.lanes;
-    realm.busy.insert(batch.claims.begin(), batch.claims.end());
+    for (const RowKey& row : batch.claims) {
+      ++realm.busy[row];
+      if (realm.Previews(row)) batch.ahead = std::exchange(realm.preview, nullptr);
+    }
     ListArrivals(batch.realm);
     if (!batch.jobs.empty()) return batch;
   }
@@ -97,14 +103,25 @@ std::optional<Batch> Schedule::TakeLine() {
               .line = name.blocker,
               .await_all = !line.stuck,
               .lock_timeout = std::max(wait, kShortestWait)};
-  for (size_t weight = 0; weight < options_.max_batch_rows && !line.jobs.empty();) {
-    Job& job = batch.jobs.emplace_back(PopFront(line.jobs));
-    weight += WeightOf(job);
-    if (std::exchange(job.claiming, false)) {
-      batch.claims.insert(batch.claims.end(), job.command.rows.begin(), job.command.rows.end());
-    }
-  }
+  batch.jobs = PickFromLine(line, /*weight_taken=*/0, batch);
   return batch;
+}
+
+std::vector<Job> Schedule::TakeLatecomers(Batch& batch, std::span<const Job> taken) {
+  if (!batch.line) return {};
+  size_t weight = 0;
+  for (const Job& job : taken) weight += WeightOf(job);
+  const absl::MutexLock lock(&mutex_);
+  return PickFromLine(realms_[batch.realm].lines[*batch.line], weight, batch);
+}
+
+void Schedule::Announce(Batch& batch, RowHeads heads) {
+  batch.preview = std::make_shared<Preview>(std::move(heads));
+  const absl::MutexLock lock(&mutex_);
+  Realm& realm = realms_[batch.realm];
+  realm.preview = batch.preview;
+  realm.may_start = kWorthAnotherLane;
+  ListArrivals(batch.realm);
 }
 
 void Schedule::Reply(Job& job, Answer answer, std::span<const v1::JournalEntry> committed) {
@@ -117,7 +134,11 @@ void Schedule::GiveBack(Batch batch) {
   Realm& realm = realms_[batch.realm];
   if (!batch.line) {
     --realm.lanes;
-    for (const RowKey& row : batch.claims) realm.busy.erase(row);
+    for (const RowKey& row : batch.claims) {
+      if (const auto busy = realm.busy.find(row); --busy->second == 0) realm.busy.erase(busy);
+    }
+    if (realm.preview == batch.preview) realm.preview = nullptr;
+    if (batch.preview != nullptr) batch.preview->End(/*answered_all=*/batch.jobs.empty());
   } else {
     Release(realm, batch.claims);
     Line& line = realm.lines[*batch.line];
@@ -166,6 +187,7 @@ std::vector<Job> Schedule::PickArrivals(Realm& realm) const {
   std::deque<Job>& waiting = realm.arrivals.jobs;
   std::vector<bool> starts;
   absl::flat_hash_set<RowKey> passed;
+  absl::flat_hash_map<RowKey, int> crowds;
   size_t weight = 0;
   size_t weight_passed = 0;
   bool full = false;
@@ -173,8 +195,11 @@ std::vector<Job> Schedule::PickArrivals(Realm& realm) const {
     full = weight > 0 && weight + WeightOf(job) > options_.max_batch_rows;
     if (full || weight_passed >= kMostWeightPassedOver) break;
     const std::vector<RowKey>& rows = job.command.rows;
-    starts.push_back(std::ranges::none_of(
-        rows, [&](const RowKey& row) { return realm.busy.contains(row) || passed.contains(row); }));
+    for (const RowKey& row : rows) ++crowds[row];
+    starts.push_back(std::ranges::none_of(rows, [&](const RowKey& row) {
+      return (realm.busy.contains(row) && !realm.Previews(row)) || passed.contains(row) ||
+             crowds[row] > kMostJobsOnOneRow;
+    }));
     (starts.back() ? weight : weight_passed) += WeightOf(job);
     if (!starts.back()) passed.insert(rows.begin(), rows.end());
   }
@@ -189,6 +214,18 @@ std::vector<Job> Schedule::PickArrivals(Realm& realm) const {
   for (const bool start : starts) (start ? picked : left).push_back(PopFront(waiting));
   waiting.insert(waiting.begin(), std::make_move_iterator(left.begin()),
                  std::make_move_iterator(left.end()));
+  return picked;
+}
+
+std::vector<Job> Schedule::PickFromLine(Line& line, size_t weight_taken, Batch& batch) const {
+  std::vector<Job> picked;
+  while (weight_taken < options_.max_batch_rows && !line.jobs.empty()) {
+    Job& job = picked.emplace_back(PopFront(line.jobs));
+    weight_taken += WeightOf(job);
+    if (std::exchange(job.claiming, false)) {
+      batch.claims.insert(batch.claims.end(), job.command.rows.begin(), job.command.rows.end());
+    }
+  }
   return picked;
 }
 

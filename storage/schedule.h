@@ -6,12 +6,12 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 #include "absl/container/node_hash_map.h"
 #include "absl/synchronization/mutex.h"
 #include "absl/time/time.h"
@@ -19,6 +19,7 @@
 #include "proto/rows.h"
 #include "storage/command.h"
 #include "storage/committer.h"
+#include "storage/preview.h"
 #include "storage/realm_key.h"
 
 namespace arbiter::storage {
@@ -50,6 +51,9 @@ struct Batch {
   absl::Duration lock_timeout;
   // What it ends when it is given back: claims on a waiting lane, and busy rows on a main one.
   std::vector<RowKey> claims;
+  // The preview of the batch that it follows, until that has ended, and its own once it has one.
+  std::shared_ptr<Preview> ahead;
+  std::shared_ptr<Preview> preview;
 
   // Set by the lane: it did not get the rows that it waited for.
   bool timed_out = false;
@@ -59,11 +63,13 @@ struct Batch {
 //
 // A realm's jobs arrive in one queue. While a main lane waits for the database, another may take
 // the next jobs, if they are enough to be worth a transaction. It passes over those that share a
-// row with a batch under way, or with a job that it has passed over. A job that finds a row held
-// elsewhere joins the line for that row, its blocker, and one waiting lane serves each line. At
-// first the line is patient: its jobs claim all their rows, so later jobs that share any fall in
-// behind them. Once `patience` runs out the line is stuck: it keeps only the jobs that name its
-// blocker, and waits for that row alone.
+// row with a batch under way, unless the row is in a Preview, or with a job that it has passed
+// over.
+//
+// A job that finds a row held elsewhere joins the line for that row, its blocker, and one waiting
+// lane serves each line. At first the line is patient: its jobs claim all their rows, so later jobs
+// that share any fall in behind them. Once `patience` runs out the line is stuck: it keeps only the
+// jobs that name its blocker, and waits for that row alone.
 class Schedule {
  public:
   explicit Schedule(const CommitterOptions& options) : options_(options) {}
@@ -74,6 +80,12 @@ class Schedule {
   // These block until there is work. They return nothing once stopped and empty.
   std::optional<Batch> TakeArrivals();
   std::optional<Batch> TakeLine();
+
+  // The jobs that have joined the line of the batch, if it has one. It has `taken` already.
+  std::vector<Job> TakeLatecomers(Batch& batch, std::span<const Job> taken);
+
+  // Lets one more batch start on these rows of a main lane's batch, which has been decided.
+  void Announce(Batch& batch, RowHeads heads);
 
   // Every job that is taken is either answered, or given back among its batch's jobs.
   void Reply(Job& job, Answer answer, std::span<const v1::JournalEntry> committed = {});
@@ -98,11 +110,15 @@ class Schedule {
     int jobs = 0;
   };
   struct Realm {
+    bool Previews(const RowKey& row) const { return preview && preview->heads().contains(row); }
+
     // Scheduled only while it is listed as ready.
     Queue arrivals;
-    // The main lanes that are at work on it, and the rows of their batches.
+    // The main lanes that are at work on it, and how many of their jobs name each row.
     int lanes = 0;
-    absl::flat_hash_set<RowKey> busy;
+    absl::flat_hash_map<RowKey, int> busy;
+    // The latest one, while its batch is under way and none follows it.
+    std::shared_ptr<Preview> preview;
     // Not less than the weight of the arrivals that may start, up to what is worth another lane.
     size_t may_start = 0;
     absl::node_hash_map<RowKey, Line> lines;
@@ -114,6 +130,7 @@ class Schedule {
   };
 
   std::vector<Job> PickArrivals(Realm& realm) const;
+  std::vector<Job> PickFromLine(Line& line, size_t weight_taken, Batch& batch) const;
   static std::optional<RowKey> LineAhead(const Realm& realm, const Job& job);
   static void Release(Realm& realm, std::span<const RowKey> claims);
 

@@ -6,25 +6,26 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "arbiter/v1/profile.pb.h"
+#include "proto/wire_fields.h"
 
 namespace arbiter::storage {
 namespace {
 
-using Skills = google::protobuf::RepeatedPtrField<v1::SkillProgress>;
-
 constexpr int kLeastDroppedBits = 17;
 constexpr int kSignificantBits = 10;
 
-const Skills& RankedSkills(const Message* row) {
-  const auto* profile = google::protobuf::DynamicCastToGenerated<v1::Profile>(row);
-  const bool ranked = profile != nullptr && !profile->npc();
-  return (ranked ? *profile : v1::Profile::default_instance()).skills();
+SkillXp SkillXpIn(absl::string_view progress) {
+  SkillXp xp;
+  ForEachField(progress, [&](const WireField& field) {
+    if (field.number == v1::SkillProgress::kSkillFieldNumber) xp.skill = field.bytes;
+    if (field.number == v1::SkillProgress::kMilliXpFieldNumber) xp.milli_xp = field.value;
+  });
+  return xp;
 }
 
-std::optional<int64_t> BucketIn(const Skills& skills, const std::string& skill) {
-  const auto progress = std::ranges::find(skills, skill, &v1::SkillProgress::skill);
-  if (progress == skills.end() || progress->milli_xp() <= 0) return std::nullopt;
-  return BucketOf(progress->milli_xp());
+std::optional<int64_t> BucketIn(const RankedXp& xp, absl::string_view skill) {
+  const auto* found = std::ranges::find(xp, skill, &SkillXp::skill);
+  return found != xp.end() ? std::optional(BucketOf(found->milli_xp)) : std::nullopt;
 }
 
 void AppendJsonString(absl::string_view text, std::string& json) {
@@ -47,36 +48,40 @@ int64_t BucketOf(int64_t milli_xp) {
   return milli_xp >> dropped << dropped;
 }
 
-std::vector<StandingMove> MovesBetween(const Message* before, const Message* after) {
-  const Skills& old_skills = RankedSkills(before);
-  const Skills& new_skills = RankedSkills(after);
+RankedXp RankedXpIn(const RowKey& key, absl::string_view head) {
+  if (key.kind != v1::Profile::descriptor()) return {};
+  RankedXp ranked;
+  bool npc = false;
+  ForEachField(head, [&](const WireField& field) {
+    if (field.number == v1::Profile::kNpcFieldNumber) npc = field.value != 0;
+    if (field.number != v1::Profile::kSkillsFieldNumber) return;
+    if (const SkillXp xp = SkillXpIn(field.bytes); xp.milli_xp > 0) ranked.push_back(xp);
+  });
+  if (npc) ranked.clear();
+  return ranked;
+}
+
+std::vector<StandingMove> MovesBetween(const RankedXp& before, const RankedXp& after) {
   std::vector<StandingMove> moves;
-  for (const v1::SkillProgress& progress : old_skills) {
-    const StandingMove move = {progress.skill(), BucketIn(old_skills, progress.skill()),
-                               BucketIn(new_skills, progress.skill())};
-    if (move.from && move.from != move.to) moves.push_back(move);
+  for (const auto& [skill, milli_xp] : before) {
+    const StandingMove move = {skill, BucketOf(milli_xp), BucketIn(after, skill)};
+    if (move.from != move.to) moves.push_back(move);
   }
-  for (const v1::SkillProgress& progress : new_skills) {
-    if (progress.milli_xp() > 0 && !BucketIn(old_skills, progress.skill())) {
-      moves.push_back({progress.skill(), std::nullopt, BucketOf(progress.milli_xp())});
-    }
+  for (const auto& [skill, milli_xp] : after) {
+    if (!BucketIn(before, skill)) moves.push_back({skill, std::nullopt, BucketOf(milli_xp)});
   }
   return moves;
 }
 
-std::optional<std::string> ChangedXpJson(const Message* before, const Message* after) {
-  const auto same = [](const v1::SkillProgress& a, const v1::SkillProgress& b) {
-    return a.milli_xp() == b.milli_xp() && a.skill() == b.skill();
-  };
-  if (std::ranges::equal(RankedSkills(before), RankedSkills(after), same)) return std::nullopt;
+std::string ToJson(const RankedXp& xp) {
   std::string json = "{";
-  for (const v1::SkillProgress& progress : RankedSkills(after)) {
-    if (progress.milli_xp() <= 0) continue;
+  for (const auto& [skill, milli_xp] : xp) {
     if (json.size() > 1) json += ',';
-    AppendJsonString(progress.skill(), json);
-    absl::StrAppend(&json, ":", progress.milli_xp());
+    AppendJsonString(skill, json);
+    absl::StrAppend(&json, ":", milli_xp);
   }
-  return json + '}';
+  json += '}';
+  return json;
 }
 
 }  // namespace arbiter::storage

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/strings/string_view.h"
 #include "proto/rows.h"
 
@@ -18,6 +19,18 @@ namespace arbiter::storage {
 // stored, so this must never change.
 int64_t BucketOf(int64_t milli_xp);
 
+// The skills in which a row stands on a leaderboard: those in which a player has any XP.
+struct SkillXp {
+  friend bool operator==(const SkillXp&, const SkillXp&) = default;
+
+  absl::string_view skill;
+  int64_t milli_xp = 0;
+};
+using RankedXp = absl::InlinedVector<SkillXp, 8>;
+
+// `head` is that of a row of any kind, or empty. The result points into it.
+RankedXp RankedXpIn(const RowKey& key, absl::string_view head);
+
 // A player's change of bucket in one skill. One with no XP in it is in none.
 struct StandingMove {
   absl::string_view skill;
@@ -25,11 +38,10 @@ struct StandingMove {
   std::optional<int64_t> to;
 };
 
-// The moves that a write makes. Either row may be null, and of any kind.
-std::vector<StandingMove> MovesBetween(const Message* before, const Message* after);
+std::vector<StandingMove> MovesBetween(const RankedXp& before, const RankedXp& after);
 
-// A player's XP in thousandths by skill, as a JSON object, if the write changes it.
-std::optional<std::string> ChangedXpJson(const Message* before, const Message* after);
+// An object with a number for each skill.
+std::string ToJson(const RankedXp& xp);
 
 }  // namespace arbiter::storage
 

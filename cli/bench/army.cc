@@ -25,6 +25,10 @@ namespace {
 constexpr char kRealmName[] = "arbiter bench";
 constexpr int kRecruitsPerCall = 200;
 constexpr size_t kCallsInFlight = 3;
+// One player in so many has more XP than the rest, so that the leaderboard has a top, as a game's
+// has.
+constexpr int64_t kVeteranEvery = 100;
+constexpr int64_t kMostVeteranXp = 12'000'000;
 constexpr int kLargestPage = 1000;
 // Longer than any swing timer that an earlier run has left.
 constexpr absl::Duration kRest = absl::Minutes(1);
@@ -90,13 +94,22 @@ Soldier SoldierFrom(const v1::Profile& profile) {
 
 // The first players of a realm, and whether it has the boss.
 struct Roll {
-  void Note(const v1::Profile& profile) {
+  // Null if the id is not of one of these players.
+  std::optional<Soldier>* PlaceOf(const std::string& id) {
     size_t index = 0;
-    if (profile.profile_id().starts_with(letter) &&
-        absl::SimpleAtoi(profile.profile_id().substr(1), &index) && index < soldiers.size()) {
-      soldiers[index] = SoldierFrom(profile);
-    }
+    const bool listed =
+        id.starts_with(letter) && absl::SimpleAtoi(id.substr(1), &index) && index < soldiers.size();
+    return listed ? &soldiers[index] : nullptr;
+  }
+
+  void Note(const v1::Profile& profile) {
+    if (auto* place = PlaceOf(profile.profile_id())) *place = SoldierFrom(profile);
     has_boss |= profile.profile_id() == kBossId;
+  }
+
+  void Note(const v1::XpChange& change) {
+    auto* place = PlaceOf(change.profile_id());
+    if (place != nullptr && *place) (*place)->milli_xp += change.milli_xp();
   }
 
   char letter;
@@ -124,6 +137,7 @@ absl::Status NoteRecruits(const absl::StatusOr<std::string>& reply, Roll& roll) 
   for (const v1::BatchResult& result : response.results()) {
     if (result.has_error()) return FromProto(result.error());
     roll.Note(result.create_profile().profile());
+    for (const v1::XpChange& change : result.grant_xp().xp()) roll.Note(change);
   }
   return absl::OkStatus();
 }
@@ -142,12 +156,20 @@ absl::Status Recruit(const Client& client, Roll& roll) {
     v1::CreateProfileRequest& request = *batch.add_commands()->mutable_create_profile();
     request.set_profile_id(profile_id);
     request.set_archetype(archetype);
-    if (batch.commands_size() == kRecruitsPerCall) send();
+  };
+  const auto season = [&](int64_t index) {
+    v1::GrantXpRequest& request = *batch.add_commands()->mutable_grant_xp();
+    request.set_profile_id(SoldierId(roll.letter, index));
+    request.set_skill("melee");
+    request.set_xp(1 + (index * 7919 % kMostVeteranXp));
   };
 
   if (!roll.has_boss) add(kBossId, "colossus");
   for (int64_t i = 0; i < std::ssize(roll.soldiers) && status.ok(); ++i) {
-    if (!roll.soldiers[i]) add(SoldierId(roll.letter, i), "soldier");
+    if (roll.soldiers[i]) continue;
+    add(SoldierId(roll.letter, i), "soldier");
+    if (i % kVeteranEvery == 0) season(i);
+    if (batch.commands_size() >= kRecruitsPerCall) send();
   }
   if (!batch.commands().empty()) send();
   while (pipeline.in_flight() > 0) pipeline.Receive();

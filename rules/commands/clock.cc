@@ -15,14 +15,6 @@ namespace {
 using ::google::protobuf::FieldDescriptor;
 using ::google::protobuf::Timestamp;
 
-// The epoch for a row that does not exist, or that has never been told a time.
-absl::Time UpdateTimeOf(const RowKey& key, const Rows& rows) {
-  const Message* state = rows.FindHead(key);
-  if (state == nullptr) return absl::UnixEpoch();
-  return FromProto(static_cast<const Timestamp&>(
-      state->GetReflection()->GetMessage(*state, key.kind->FindFieldByName("update_time"))));
-}
-
 }  // namespace
 
 absl::StatusOr<absl::Time> TimeOfCommand(std::optional<absl::Time> asked,
@@ -37,7 +29,8 @@ absl::StatusOr<absl::Time> TimeOfCommand(std::optional<absl::Time> asked,
   const RowKey* stalest = nullptr;
   absl::Time earliest = absl::InfiniteFuture();
   for (const RowKey& key : named) {
-    const absl::Time last = UpdateTimeOf(key, rows);
+    // The epoch for a row that does not exist, or that has never been told a time.
+    const absl::Time last = rows.Stamp(key).value_or(RowStamp()).update_time;
     now = std::max(now, last);
     if (last == absl::UnixEpoch() || last >= earliest) continue;
     stalest = &key;

@@ -129,7 +129,7 @@ Verdict Command::Refuse(absl::Status refusal, const Rows& rows, const Terms& ter
     v1::JournalEntry& entry = verdict.entry.emplace(NewEntry(now, terms));
     *entry.mutable_refusal() = ToProto(refusal);
     for (const RowKey& key : admission_.rows) {
-      if (const Message* state = rows.FindHead(key)) AddRowVersion(key, VersionOf(*state), entry);
+      if (const auto stamp = rows.Stamp(key)) AddRowVersion(key, stamp->version, entry);
     }
   }
   verdict.answer = std::move(refusal);

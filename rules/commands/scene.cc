@@ -29,8 +29,7 @@ const v1::RefState* Scene::Recall(absl::string_view ref) {
 
 void Scene::Record(std::span<const RowKey> named, v1::JournalEntry& entry) {
   for (const Rows::Row& row : draft_.layer()) {
-    const Message* before = rows_.FindHead(row.key);
-    AddRowVersion(row.key, before != nullptr ? VersionOf(*before) + 1 : 1, entry);
+    AddRowVersion(row.key, rows_.Stamp(row.key).value_or(RowStamp()).version + 1, entry);
   }
 
   if (!snapshot_ || !log_.deaths().empty()) {

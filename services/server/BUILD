@@ -51,6 +51,12 @@ arbiter_library(
         "grpc_credentials.cc",
         "grpc_credentials.h",
         "grpc_server.cc",
+        "grpc_services.cc",
+        "grpc_services.h",
+        "grpc_stream.cc",
+        "grpc_stream.h",
+        "grpc_wire.cc",
+        "grpc_wire.h",
     ],
     hdrs = ["grpc_server.h"],
     deps = [

@@ -4,42 +4,27 @@
 #include <climits>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <memory>
-#include <optional>
 #include <string>
 #include <thread>
 #include <utility>
-#include <vector>
 
-#include "absl/strings/str_cat.h"
-#include "absl/synchronization/mutex.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
 #include "google/protobuf/stubs/logging.h"
 #include "grpc/grpc.h"
 #include "grpc/support/log.h"
 #include "grpcpp/health_check_service_interface.h"
-#include "grpcpp/impl/codegen/server_callback_handlers.h"
-#include "grpcpp/impl/service_type.h"
 #include "grpcpp/resource_quota.h"
 #include "grpcpp/server.h"
 #include "grpcpp/server_builder.h"
-#include "grpcpp/support/byte_buffer.h"
-#include "grpcpp/support/server_callback.h"
-#include "proto/errors.h"
-#include "proto/field_rules.h"
 #include "services/api.h"
 #include "services/server/grpc_credentials.h"
+#include "services/server/grpc_services.h"
 #include "services/server/log.h"
 
 namespace arbiter::services {
 namespace {
-
-using ::google::protobuf::MethodDescriptor;
-using ::google::protobuf::ServiceDescriptor;
-using ::grpc::ByteBuffer;
-using ::grpc::CallbackServerContext;
 
 // Longer than a command may wait for a lock.
 constexpr absl::Duration kShutdownLimit = absl::Seconds(20);
@@ -54,224 +39,6 @@ static_assert(Gate::kMaxStreamsPerConnection < kMaxCallsPerConnection);
 // So that the streams of a peer that has vanished end.
 constexpr absl::Duration kPingInterval = absl::Seconds(60);
 constexpr absl::Duration kShortestClientPingInterval = absl::Seconds(5);
-// Clients refuse over 8 KiB of trailers, in which a message goes twice, and escaped.
-constexpr size_t kMaxPlainMessageBytes = 1024;
-
-Payload PayloadOf(const ByteBuffer& buffer) {
-  return {buffer.Length(), [&buffer](Message& request) {
-            grpc::Slice slice;
-            if (!buffer.TrySingleSlice(&slice).ok() && !buffer.DumpToSingleSlice(&slice).ok()) {
-              return Error(absl::StatusCode::kInvalidArgument, "MALFORMED_REQUEST",
-                           "there is no request");
-            }
-            return DecodeBinary({reinterpret_cast<const char*>(slice.begin()), slice.size()},
-                                request);
-          }};
-}
-
-ByteBuffer Serialize(const Message& message) {
-  grpc_slice bytes = grpc_slice_malloc(message.ByteSizeLong());
-  message.SerializeWithCachedSizesToArray(GRPC_SLICE_START_PTR(bytes));
-  const grpc::Slice slice(bytes, grpc::Slice::STEAL_REF);
-  return {&slice, 1};
-}
-
-grpc::Status ToGrpc(const absl::Status& status) {
-  if (status.ok()) return grpc::Status::OK;
-  google::rpc::Status details = ToProto(status);
-  if (details.message().size() > kMaxPlainMessageBytes) {
-    const int whole_characters = google::protobuf::internal::UTF8SpnStructurallyValid(
-        {details.message().data(), kMaxPlainMessageBytes});
-    details.set_message(absl::StrCat(details.message().substr(0, whole_characters), "..."));
-  }
-  return {static_cast<grpc::StatusCode>(status.code()), details.message(),
-          details.SerializeAsString()};
-}
-
-Envelope EnvelopeOf(const MethodDescriptor& method, const CallbackServerContext& context,
-                    bool needs_key) {
-  const auto header = [&headers = context.client_metadata()](absl::string_view name) {
-    const auto found = headers.find({name.data(), name.size()});
-    return found == headers.end() ? "" : std::string(found->second.data(), found->second.size());
-  };
-  return {.method = &method,
-          .realm_id = header(kRealmHeader),
-          .authorization = header("authorization"),
-          .needs_key = needs_key,
-          .deadline = absl::FromChrono(context.deadline())};
-}
-
-// gRPC allows one read and one write at a time, and nothing after Finish. It never runs a reaction
-// within the call that started it, so operations start under the lock.
-class GrpcStream final : public Stream, private grpc::ServerBidiReactor<ByteBuffer, ByteBuffer> {
- public:
-  static ServerBidiReactor* Open(const Envelope& envelope, Gate& gate) {
-    const auto stream = std::make_shared<GrpcStream>(envelope);
-    stream->self_ = stream;
-    gate.Open(envelope, stream);
-    return stream.get();
-  }
-
-  explicit GrpcStream(const Envelope& envelope)
-      : method_(*envelope.method), deadline_(envelope.deadline) {}
-
-  void Read(absl::AnyInvocable<void(std::unique_ptr<Message>)> received) override {
-    absl::ReleasableMutexLock lock(&mutex_);
-    if (end_) {
-      lock.Release();
-      return received(nullptr);
-    }
-    received_ = std::move(received);
-    StartRead(&incoming_);
-  }
-
-  void Write(const Message& response, absl::AnyInvocable<void()> sent) override {
-    Outgoing outgoing{Serialize(response), std::move(sent)};
-    const absl::MutexLock lock(&mutex_);
-    if (end_) return;
-    outgoing_.push_back(std::move(outgoing));
-    if (outgoing_.size() == 1) Advance();
-  }
-
-  void Finish(absl::Status status) override {
-    std::vector<absl::AnyInvocable<void(const absl::Status&)>> listeners;
-    {
-      const absl::MutexLock lock(&mutex_);
-      if (end_) return;
-      end_ = status;
-      listeners.swap(listeners_);
-    }
-    // The call is counted before its client can see it end.
-    for (auto& ended : listeners) ended(status);
-    const absl::MutexLock lock(&mutex_);
-    may_finish_ = true;
-    if (outgoing_.empty()) Advance();
-  }
-
-  void OnEnd(absl::AnyInvocable<void(const absl::Status&)> ended) override {
-    absl::ReleasableMutexLock lock(&mutex_);
-    if (!end_) return listeners_.push_back(std::move(ended));
-    const absl::Status status = *end_;
-    lock.Release();
-    ended(status);
-  }
-
-  bool ended() const override {
-    const absl::MutexLock lock(&mutex_);
-    return end_.has_value();
-  }
-
- private:
-  struct Outgoing {
-    ByteBuffer bytes;
-    absl::AnyInvocable<void()> sent;
-  };
-
-  // Starts whatever comes next, when no write is under way.
-  void Advance() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
-    if (!outgoing_.empty()) return StartWrite(&outgoing_.front().bytes);
-    if (may_finish_) ServerBidiReactor::Finish(ToGrpc(*end_));
-  }
-
-  void OnReadDone(bool ok) override {
-    absl::AnyInvocable<void(std::unique_ptr<Message>)> received;
-    {
-      const absl::MutexLock lock(&mutex_);
-      received.swap(received_);
-    }
-    if (!ok) return received(nullptr);
-    absl::StatusOr<std::unique_ptr<Message>> request = Unpack(method_, PayloadOf(incoming_));
-    const absl::Status fault = request.ok() ? CheckRequest(**request) : request.status();
-    if (fault.ok()) return received(*std::move(request));
-    Finish(fault);
-    received(nullptr);
-  }
-
-  void OnWriteDone(bool ok) override {
-    if (!ok) OnCancel();
-    absl::AnyInvocable<void()> sent;
-    {
-      const absl::MutexLock lock(&mutex_);
-      sent.swap(outgoing_.front().sent);
-      outgoing_.pop_front();
-      Advance();
-    }
-    if (ok && sent != nullptr) sent();
-  }
-
-  void OnCancel() override {
-    Finish(absl::Now() < deadline_ ? absl::CancelledError("the client went away")
-                                   : absl::DeadlineExceededError("the deadline passed"));
-  }
-
-  void OnDone() override { const std::shared_ptr<GrpcStream> last = std::move(self_); }
-
-  const MethodDescriptor& method_;
-  const absl::Time deadline_;
-  // Keeps the stream for as long as gRPC uses it.
-  std::shared_ptr<GrpcStream> self_;
-  ByteBuffer incoming_;
-
-  mutable absl::Mutex mutex_;
-  absl::AnyInvocable<void(std::unique_ptr<Message>)> received_ ABSL_GUARDED_BY(mutex_);
-  // The first is being written.
-  std::deque<Outgoing> outgoing_ ABSL_GUARDED_BY(mutex_);
-  std::vector<absl::AnyInvocable<void(const absl::Status&)>> listeners_ ABSL_GUARDED_BY(mutex_);
-  std::optional<absl::Status> end_ ABSL_GUARDED_BY(mutex_);
-  bool may_finish_ ABSL_GUARDED_BY(mutex_) = false;
-};
-
-// Does for one service's descriptor what a generated class with raw callback methods would.
-class RawService final : public grpc::Service {
- public:
-  RawService(const ServiceDescriptor& service, Gate& gate, bool needs_key) {
-    using ::grpc::internal::RpcMethod;
-    for (int i = 0; i < service.method_count(); ++i) {
-      const MethodDescriptor& method = *service.method(i);
-      const bool streams = method.server_streaming();
-      AddMethod(new grpc::internal::RpcServiceMethod(
-          PathOf(method).c_str(), streams ? RpcMethod::BIDI_STREAMING : RpcMethod::NORMAL_RPC,
-          /*handler=*/nullptr));
-      MarkMethodRawCallback(i, streams ? NewStreamHandler(method, gate, needs_key)
-                                       : NewUnaryHandler(method, gate, needs_key));
-    }
-  }
-
- private:
-  static grpc::internal::MethodHandler* NewUnaryHandler(const MethodDescriptor& method, Gate& gate,
-                                                        bool needs_key) {
-    return new grpc::internal::CallbackUnaryHandler<ByteBuffer, ByteBuffer>(
-        [&, needs_key](CallbackServerContext* context, const ByteBuffer* request,
-                       ByteBuffer* response) {
-          grpc::ServerUnaryReactor* reactor = context->DefaultReactor();
-          Envelope envelope = EnvelopeOf(method, *context, needs_key);
-          envelope.cancelled = [context] { return context->IsCancelled(); };
-          gate.Call(std::move(envelope), PayloadOf(*request), [reactor, response](Answer answer) {
-            if (answer.ok()) *response = Serialize(**answer);
-            reactor->Finish(ToGrpc(answer.status()));
-          });
-          return reactor;
-        });
-  }
-
-  static grpc::internal::MethodHandler* NewStreamHandler(const MethodDescriptor& method, Gate& gate,
-                                                         bool needs_key) {
-    return new grpc::internal::CallbackBidiHandler<ByteBuffer, ByteBuffer>(
-        [&, needs_key](CallbackServerContext* context) {
-          Envelope envelope = EnvelopeOf(method, *context, needs_key);
-          envelope.connection = context->peer();
-          return GrpcStream::Open(envelope, gate);
-        });
-  }
-};
-
-std::vector<const ServiceDescriptor*> AllServices() {
-  std::vector<const ServiceDescriptor*> services;
-  for (const MethodDescriptor* method : AllMethods()) {
-    if (method->index() == 0) services.push_back(method->service());
-  }
-  return services;
-}
 
 void Configure(const Listener& listener, grpc::ServerBuilder& builder) {
   const auto set_time = [&](const char* name, absl::Duration time) {
@@ -325,15 +92,14 @@ absl::StatusOr<std::unique_ptr<GrpcServer>> GrpcServer::Start(const Listener& li
   Configure(listener, builder);
   builder.AddListeningPort(listener.address.ToString(), server->credentials_,
                            &server->listener_.address.port);
-  for (const ServiceDescriptor* service : AllServices()) {
-    server->services_.push_back(std::make_unique<RawService>(*service, gate, listener.needs_key));
-    builder.RegisterService(server->services_.back().get());
-  }
+  server->services_ = std::make_unique<GrpcServices>(builder, gate, listener.needs_key);
   server->server_ = builder.BuildAndStart();
   if (server->server_ == nullptr) return listener.address.CannotListen();
 
-  for (const ServiceDescriptor* service : AllServices()) {
-    server->server_->GetHealthCheckService()->SetServingStatus(service->full_name(), true);
+  server->services_->Start();
+  for (const google::protobuf::MethodDescriptor* method : AllMethods()) {
+    server->server_->GetHealthCheckService()->SetServingStatus(method->service()->full_name(),
+                                                               true);
   }
   return server;
 }
@@ -353,6 +119,7 @@ GrpcServer::~GrpcServer() {
     was_idle = idle;
   }
   stopping.join();
+  services_->Finish();
 }
 
 void GrpcServer::SetServing(bool serving) {

@@ -2,7 +2,6 @@
 #define ARBITER_SERVICES_SERVER_GRPC_SERVER_H_
 
 #include <memory>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
@@ -13,10 +12,11 @@
 namespace grpc {
 class Server;
 class ServerCredentials;
-class Service;
 }  // namespace grpc
 
 namespace arbiter::services {
+
+class GrpcServices;
 
 // Serves every RPC of AllMethods() over gRPC, through the Gate, with reflection and health. It
 // works from the descriptors, so there are no generated stubs to compile.
@@ -38,7 +38,7 @@ class GrpcServer {
 
   Listener listener_;
   Gate& gate_;
-  std::vector<std::unique_ptr<grpc::Service>> services_;
+  std::unique_ptr<GrpcServices> services_;
   // Every handshake asks it for the certificate.
   const std::shared_ptr<grpc::ServerCredentials> credentials_;
   std::unique_ptr<grpc::Server> server_;

@@ -40,20 +40,22 @@ CREATE TABLE arbiter.keys (
 -- Rows ------------------------------------------------------------------------------------------
 
 -- No column that changes is indexed, and pages keep room for a second version, so updates are HOT.
+-- `head || tail` is a serialized message. An attack seldom reads the tail, or writes it.
 CREATE TABLE arbiter.stored_rows (
   version  int8 NOT NULL,
   realm    int4 NOT NULL,
-  kind     text COLLATE "C" NOT NULL,  -- The message in `state`: Profile, Battle, Run.
+  kind     text COLLATE "C" NOT NULL,  -- The message: Profile, Battle, Run.
   id       text COLLATE "C" NOT NULL,
-  milli_xp jsonb,                      -- A copy of a player's XP by skill, for the leaderboard.
-  state    bytea NOT NULL,
+  milli_xp text,                       -- A player's XP by skill, in JSON: the leaderboard's copy.
+  head     bytea NOT NULL,             -- Fields 1 to 99.
+  tail     bytea NOT NULL DEFAULT '',  -- Fields from 100 on: a bag, a bank and cold storage.
   PRIMARY KEY (realm, kind, id)
 ) WITH (fillfactor = 70);
 
--- A profile with a large bank is compressed at each write, which the default method makes slow.
+-- A large value is compressed at each write, which the default method makes slow.
 DO $$
 BEGIN
-  ALTER TABLE arbiter.stored_rows ALTER state SET COMPRESSION lz4;
+  ALTER TABLE arbiter.stored_rows ALTER head SET COMPRESSION lz4, ALTER tail SET COMPRESSION lz4;
 EXCEPTION WHEN feature_not_supported THEN
   NULL;
 END $$;
@@ -127,35 +129,52 @@ CREATE TABLE arbiter.pruned_through (
   realm   int4 PRIMARY KEY
 );
 
+-- These two change so fast that they are analyzed every minute, and no plan needs more than rough
+-- statistics of them. With the default sample, that takes a core for a second or two.
+DO $$
+DECLARE
+  c record;
+BEGIN
+  FOR c IN SELECT attrelid::regclass AS table_name, attname FROM pg_attribute
+           WHERE attrelid IN ('arbiter.stored_rows'::regclass, 'arbiter.journal'::regclass)
+             AND attnum > 0 LOOP
+    EXECUTE format('ALTER TABLE %s ALTER %I SET STATISTICS 5', c.table_name, c.attname);
+  END LOOP;
+END $$;
+
 -- The commit path -------------------------------------------------------------------------------
 --
 -- A function saves round trips, and keeps its plans without a named statement. Those plans may be
 -- made while the tables are empty and used when they are large, so each statement is written to
 -- have one possible plan: a probe by the whole primary key, or by address, for each array element.
 
--- Waits for the awaited rows in the order given, locks whichever of the wanted rows are free, and
--- looks the requests up. Returns
---   (place, address, state) for a wanted row that it locked,
---   (place, NULL, NULL)     for one that somebody else holds, and nothing for one that is missing,
---   (NULL, NULL, body)      for an entry.
+-- Waits for rows in the order given, and locks them.
+CREATE FUNCTION arbiter.await_rows(in_realm int4, kinds text[], ids text[]) RETURNS void
+LANGUAGE plpgsql VOLATILE
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off
+AS $$
+BEGIN
+  PERFORM FROM unnest(kinds, ids) AS a (kind, id),
+    LATERAL (SELECT FROM arbiter.stored_rows r
+             WHERE (r.realm, r.kind, r.id) = (in_realm, a.kind, a.id) FOR UPDATE) AS held;
+END $$;
+
+-- Locks whichever of the wanted rows nobody else holds, and looks the requests up. Returns
+--   (place, address, head, has_tail) for a wanted row that it locked,
+--   (place, NULL, NULL, NULL)        for one that somebody else holds, and nothing if it is missing,
+--   (NULL, NULL, body, NULL)         for an entry.
 CREATE FUNCTION arbiter.load_batch(
-  in_realm int4, awaited_kinds text[], awaited_ids text[], wanted_kinds text[], wanted_ids text[],
-  requests uuid[]
-) RETURNS TABLE (place int8, address tid, body bytea)
+  in_realm int4, wanted_kinds text[], wanted_ids text[], requests uuid[]
+) RETURNS TABLE (place int8, address tid, body bytea, has_tail bool)
 LANGUAGE plpgsql VOLATILE
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET jit = off SET work_mem = '32MB'
 AS $$
 BEGIN
-  IF cardinality(awaited_ids) > 0 THEN
-    PERFORM FROM unnest(awaited_kinds, awaited_ids) AS a (kind, id),
-      LATERAL (SELECT FROM arbiter.stored_rows r
-               WHERE (r.realm, r.kind, r.id) = (in_realm, a.kind, a.id) FOR UPDATE) AS held;
-  END IF;
-
   RETURN QUERY
-    SELECT w.place - 1, held.ctid, held.state
+    SELECT w.place - 1, held.ctid, held.head, held.has_tail
     FROM unnest(wanted_kinds, wanted_ids) WITH ORDINALITY AS w (kind, id, place)
-    LEFT JOIN LATERAL (SELECT r.ctid, r.state FROM arbiter.stored_rows r
+    LEFT JOIN LATERAL (SELECT r.ctid, r.head, length(r.tail) > 0 AS has_tail
+                       FROM arbiter.stored_rows r
                        WHERE (r.realm, r.kind, r.id) = (in_realm, w.kind, w.id)
                        FOR UPDATE SKIP LOCKED) AS held ON true
     WHERE held.ctid IS NOT NULL
@@ -164,20 +183,20 @@ BEGIN
 
   -- A statement of its own, whose snapshot has the entries of whoever held the rows last.
   RETURN QUERY
-    SELECT NULL::int8, NULL::tid, past.body
+    SELECT NULL::int8, NULL::tid, past.body, NULL::bool
     FROM unnest(requests) AS q (request),
       LATERAL (SELECT j.body FROM arbiter.journal j
                WHERE (j.realm, j.request) = (in_realm, q.request) LIMIT 1) AS past;
 END $$;
 
--- Writes rows that load_batch has locked or found missing. A row's new state is a head, and then so
--- many bytes from the tail of its old one. One with no address is new, and one with no head is
--- deleted. One with no milli_xp keeps what it has. Adds entries, numbered in the order given. New
--- keys go in in key order, so that batches that race for the same ones do not deadlock.
+-- Writes rows that load_batch has locked or found missing. One with no address is new, and one with
+-- no head is deleted. One with no milli_xp or no tail keeps what it has. Adds entries, numbered in
+-- the order given. New keys go in in key order, so that batches that race for the same ones do not
+-- deadlock.
 CREATE FUNCTION arbiter.store_batch(
   in_realm int4,
-  addresses tid[], kinds text[], ids text[], versions int8[], milli_xps jsonb[], heads bytea[],
-  tail_lengths int4[],
+  addresses tid[], kinds text[], ids text[], versions int8[], milli_xps text[], heads bytea[],
+  tails bytea[],
   movers text[], skills text[], old_buckets int8[], new_buckets int8[],
   requests uuid[], first_rows int8[], second_rows int8[], lastings bool[], bodies bytea[],
   further_requests uuid[], further_keys int8[]
@@ -191,10 +210,10 @@ DECLARE
   move record;
 BEGIN
   UPDATE arbiter.stored_rows r
-  SET version = c.version, milli_xp = coalesce(c.milli_xp, r.milli_xp),
-      state = c.head || substr(r.state, length(r.state) - c.tail_length + 1)
-  FROM unnest(addresses, versions, milli_xps, heads, tail_lengths)
-    AS c (address, version, milli_xp, head, tail_length)
+  SET version = c.version, milli_xp = coalesce(c.milli_xp, r.milli_xp), head = c.head,
+      tail = coalesce(c.tail, r.tail)
+  FROM unnest(addresses, versions, milli_xps, heads, tails)
+    AS c (address, version, milli_xp, head, tail)
   WHERE r.ctid = c.address AND c.head IS NOT NULL;
   GET DIAGNOSTICS written = ROW_COUNT;
   unwritten := unwritten - written;
@@ -205,10 +224,10 @@ BEGIN
     GET DIAGNOSTICS written = ROW_COUNT;
     unwritten := unwritten - written;
 
-    INSERT INTO arbiter.stored_rows (realm, kind, id, version, milli_xp, state)
-    SELECT in_realm, c.kind, c.id, c.version, c.milli_xp, c.head
-    FROM unnest(addresses, kinds, ids, versions, milli_xps, heads)
-      AS c (address, kind, id, version, milli_xp, head)
+    INSERT INTO arbiter.stored_rows (realm, kind, id, version, milli_xp, head, tail)
+    SELECT in_realm, c.kind, c.id, c.version, c.milli_xp, c.head, c.tail
+    FROM unnest(addresses, kinds, ids, versions, milli_xps, heads, tails)
+      AS c (address, kind, id, version, milli_xp, head, tail)
     WHERE c.address IS NULL;
     GET DIAGNOSTICS written = ROW_COUNT;
     IF written <> unwritten THEN
@@ -247,7 +266,7 @@ END $$;
 
 -- Views for operators ---------------------------------------------------------------------------
 --
--- They decode `state` as it is read, so they cost a write nothing and cannot disagree with it.
+-- They decode a row as it is read, so they cost a write nothing and cannot disagree with it.
 
 -- The fields of a serialized message: `value` for an integer, `bytes` for a string or a message.
 CREATE FUNCTION arbiter.fields(message bytea) RETURNS TABLE (number int4, value int8, bytes bytea)
@@ -295,13 +314,13 @@ CREATE VIEW arbiter.profiles AS
                   coalesce(max(value) FILTER (WHERE number = 9), 0) AS deaths,
                   count(*) FILTER (WHERE number = 10) > 0 AS dead,
                   coalesce(max(value) FILTER (WHERE number = 17), 0) AS unbanked_milli_xp
-           FROM arbiter.fields(r.state)) AS p;
+           FROM arbiter.fields(r.head)) AS p;
 
 CREATE VIEW arbiter.skills AS
   SELECT realms.id AS realm, r.id AS profile_id, s.skill, s.milli_xp / 1000 AS xp, s.milli_xp
   FROM arbiter.realms
   JOIN arbiter.stored_rows r ON (r.realm, r.kind) = (realms.key, 'Profile'),
-  arbiter.fields(r.state) AS progress,
+  arbiter.fields(r.head) AS progress,
   LATERAL (SELECT max(convert_from(bytes, 'UTF8')) FILTER (WHERE number = 1) AS skill,
                   coalesce(max(value) FILTER (WHERE number = 2), 0) AS milli_xp
            FROM arbiter.fields(progress.bytes)) AS s
@@ -312,7 +331,7 @@ CREATE VIEW arbiter.items AS
          (ARRAY['equipment', 'bag', 'bank', 'cold_storage'])[stack.number - 98] AS container, s.*
   FROM arbiter.realms
   JOIN arbiter.stored_rows r ON (r.realm, r.kind) = (realms.key, 'Profile'),
-  arbiter.fields(r.state) AS stack,
+  arbiter.fields(r.head || r.tail) AS stack,
   LATERAL (SELECT max(convert_from(bytes, 'UTF8')) FILTER (WHERE number = 1) AS item_id,
                   coalesce(max(value) FILTER (WHERE number = 2), 1) AS count,
                   max(convert_from(bytes, 'UTF8')) FILTER (WHERE number = 3) AS instance_id,

@@ -35,7 +35,7 @@ v1::BattleState StartBattle(const Client& client) {
 // Gives the battle in `to` the secret seed of the one in `from`.
 void CopyBattle(const Client& from, const Client& to) {
   storage::RunSql(Server::SharedDatabaseUrl(), absl::StrFormat(R"(
-      UPDATE arbiter.stored_rows twin SET state = original.state FROM arbiter.stored_rows original
+      UPDATE arbiter.stored_rows twin SET head = original.head FROM arbiter.stored_rows original
       WHERE twin.kind = 'Battle' AND original.kind = 'Battle'
         AND original.realm = (SELECT key FROM arbiter.realms WHERE id = '%s')
         AND twin.realm = (SELECT key FROM arbiter.realms WHERE id = '%s'))",

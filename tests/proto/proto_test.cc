@@ -103,15 +103,43 @@ TEST(Rows, ALayerChangesNothingBelowUntilItIsAbsorbed) {
   Rows draft(&stored);
   static_cast<v1::Profile*>(draft.Edit(ann))->set_version(2);
   draft.Put(bob, nullptr);
-  EXPECT_EQ(VersionOf(*stored.Find(ann)), 0);
+  EXPECT_EQ(stored.Stamp(ann).value_or(RowStamp{.version = -1}).version, 0);
   EXPECT_NE(stored.Find(bob), nullptr);
   EXPECT_EQ(draft.Edit(bob), nullptr);
 
   stored.Absorb(std::move(draft));
-  EXPECT_EQ(VersionOf(*stored.Find(ann)), 2);
+  EXPECT_EQ(StampOf(*stored.Find(ann)).version, 2);
   EXPECT_EQ(stored.Find(bob), nullptr);
   EXPECT_TRUE(stored.Knows(bob));
   EXPECT_FALSE(stored.Knows(RowKey::Of<v1::Profile>("cal")));
+}
+
+TEST(Rows, ALoadedRowShowsItsStampAndHeadWithoutItsTail) {
+  const RowKey ann = RowKey::Of<v1::Profile>("ann");
+  const RowBytes bytes = RowBytes::Of(
+      Parse<v1::Profile>("version: 7 update_time {seconds: 9} hp: 3 bank {item_id: 'coin'}"));
+  int fetches = 0;
+  Spares spares;
+  RowSource source{.spares = spares, .tail_of = [&](const RowKey&) -> absl::string_view {
+                     ++fetches;
+                     return bytes.tail;
+                   }};
+  Rows stored(source);
+  stored.Load(ann, bytes.head, /*has_tail=*/true);
+
+  const RowStamp stamp = stored.Stamp(ann).value_or(RowStamp());
+  EXPECT_EQ(stamp.version, 7);
+  EXPECT_EQ(stamp.update_time, absl::FromUnixSeconds(9));
+  Rows draft(&stored);
+  auto& edited = static_cast<v1::Profile&>(*draft.EditHead(ann));
+  edited.set_hp(edited.hp() + 1);
+  EXPECT_EQ(fetches, 0);
+
+  EXPECT_EQ(draft.Find(ann), &edited);
+  EXPECT_EQ(edited.bank_size(), 1);
+  EXPECT_EQ(edited.hp(), 4);
+  EXPECT_EQ(stored.Find<v1::Profile>("ann")->hp(), 3);
+  EXPECT_EQ(stored.Find<v1::Profile>("ann")->bank_size(), 1);
 }
 
 // The figures come from Python's hashlib.blake2b.

@@ -53,8 +53,12 @@ Answer World::Ask(const Message& request) {
   };
 
   // The rules see only the rows that they ask for, as they would from storage.
-  std::deque<std::string> bytes;
-  Rows loaded;
+  std::map<RowKey, RowBytes> bytes;
+  Spares spares;
+  RowSource source{.spares = spares, .tail_of = [&](const RowKey& key) -> absl::string_view {
+                     return bytes.at(key).tail;
+                   }};
+  Rows loaded(source);
   Decision decision;
   decision.missing = call.rows();
   do {
@@ -63,15 +67,16 @@ Answer World::Ask(const Message& request) {
       if (state == nullptr || in_memory_) {
         loaded.Put(key, state != nullptr ? Clone(*state) : nullptr);
       } else {
-        EXPECT_TRUE(loaded.Load(key, bytes.emplace_back(state->SerializeAsString())));
+        const auto& [head, tail] = bytes.emplace(key, RowBytes::Of(*state)).first->second;
+        loaded.Load(key, head, /*has_tail=*/!tail.empty());
       }
     }
     decision = call.Decide(loaded, past_, circumstances);
   } while (!decision.missing.empty());
 
-  for (const auto& [key, state, unparsed_tail] : decision.changed.layer()) {
+  for (const auto& [key, state, lacks_tail] : decision.changed.layer()) {
     std::unique_ptr<Message> stored = state != nullptr ? Clone(*state) : nullptr;
-    EXPECT_TRUE(stored == nullptr || stored->MergeFromString(std::string(unparsed_tail)));
+    EXPECT_TRUE(!lacks_tail || stored->MergeFromString(bytes.at(key).tail));
     rows_.Put(key, std::move(stored));
   }
   for (v1::JournalEntry& entry : decision.entries) {

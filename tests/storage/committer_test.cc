@@ -176,20 +176,25 @@ TEST_F(CommitterTest, DataThatPostgresRefusesDoesNotTouchItsBatchMates) {
   EXPECT_EQ(ReasonOf(GetEntry(connection_, realm_, "3").status()), "ENTRY_NOT_FOUND");
 }
 
-TEST_F(CommitterTest, ACorruptRowFailsOnlyTheCommandsThatNameIt) {
+TEST_F(CommitterTest, ACorruptRowFailsOnlyTheCommandsThatReadIt) {
   Create({"ann", "bob", "cat"});
-  Sql(R"(UPDATE arbiter.stored_rows SET state = '\xff' WHERE id = 'cat')");
-  EXPECT_THAT(RunTogether(Pay("1", "ann", "cat"), Pay("2", "ann", "bob")),
+  Sql(R"(UPDATE arbiter.stored_rows SET head = '\xff' WHERE id = 'cat')");
+  // It passes for missing while the command is decided, and must not be replaced on that account.
+  Command mend = Editing("1", {"ann", "cat"}, [](Rows& draft) {
+    const RowKey cat = ProfileKey("cat");
+    if (draft.Find(cat) == nullptr) draft.Put(cat, cat.NewState());
+  });
+  EXPECT_THAT(RunTogether(std::move(mend), Pay("2", "ann", "bob")),
               ElementsAre("STORAGE_FAILED", "applied"));
 }
 
 TEST_F(CommitterTest, ACorruptTailFailsTheCommandsThatReadItAndIsNotOverwritten) {
   Create({"ann", "bob", "cat"});
   // A stack in the bag, whose own bytes are cut short.
-  Sql(R"(UPDATE arbiter.stored_rows SET state = state || '\xa20601ff' WHERE id = 'cat')");
+  Sql(R"(UPDATE arbiter.stored_rows SET tail = '\xa20601ff' WHERE id = 'cat')");
   EXPECT_THAT(RunTogether(Pay("1", "ann", "cat"), Pay("2", "ann", "bob")),
               ElementsAre("STORAGE_FAILED", "applied"));
-  EXPECT_EQ(Sql("SELECT right(state::text, 8) FROM arbiter.stored_rows WHERE id = 'cat'"),
+  EXPECT_EQ(Sql("SELECT right(tail::text, 8) FROM arbiter.stored_rows WHERE id = 'cat'"),
             "a20601ff");
 }
 
@@ -212,16 +217,34 @@ TEST_F(CommitterTest, ATailSurvivesEditsOfTheHeadAndIsThereForWhoeverAsks) {
   EXPECT_EQ(Sql("SELECT string_agg(item_id, ' ') FROM arbiter.items"), "coin garnet");
 }
 
-TEST_F(CommitterTest, AFieldOfTheHeadIsFoundEvenAfterTheTail) {
-  Create({"ann"});
-  // An empty stack in the bag, and then an HP of 7.
-  Sql(R"(UPDATE arbiter.stored_rows SET state = state || '\xa206003007')");
-  EXPECT_EQ(Run(Editing("r", {"ann"},
-                        [](Rows& draft) {
-                          const Message& head = *draft.FindHead(ProfileKey("ann"));
-                          EXPECT_EQ(static_cast<const v1::Profile&>(head).hp(), 7);
+TEST_F(CommitterTest, EachOfManyRowsGetsItsOwnTail) {
+  std::vector<std::string> ids;
+  for (char letter = 'a'; letter <= 'l'; ++letter) {
+    const std::string& id = ids.emplace_back(1, letter);
+    v1::Profile profile = ProfileWithHp(id, 1);
+    profile.add_bank()->set_item_id(id);
+    ASSERT_EQ(Run(Put(id, profile)), "applied");
+  }
+  EXPECT_EQ(Run(Editing("withdraw", ids,
+                        [&](Rows& draft) {
+                          for (const std::string& id : ids) {
+                            auto& profile = static_cast<v1::Profile&>(*draft.Edit(ProfileKey(id)));
+                            profile.mutable_bag()->Swap(profile.mutable_bank());
+                          }
                         })),
             "applied");
+  EXPECT_EQ(Sql("SELECT container, count(*) FILTER (WHERE item_id = profile_id)"
+                " FROM arbiter.items GROUP BY 1"),
+            "bag|12");
+}
+
+TEST_F(CommitterTest, ARowMadeAnewInOneTransactionDoesNotKeepTheOldTail) {
+  v1::Profile ann = ProfileWithHp("ann", 1);
+  ann.add_bank()->set_item_id("coin");
+  ASSERT_EQ(Run(Put("new", ann)), "applied");
+  EXPECT_THAT(RunTogether(Delete("gone", "ann"), Put("again", ProfileWithHp("ann", 2))),
+              Each("applied"));
+  EXPECT_EQ(Sql("SELECT count(*) FROM arbiter.items"), "0");
 }
 
 TEST_F(CommitterTest, OddIdsAreStoredIntactOrRefused) {
@@ -237,11 +260,13 @@ TEST_F(CommitterTest, OddIdsAreStoredIntactOrRefused) {
 
 TEST_F(CommitterTest, FieldsOfALaterReleaseSurviveARewrite) {
   Create({"ann", "bob"});
-  Sql(R"(UPDATE arbiter.stored_rows SET state = state || '\xc03e07' WHERE id = 'ann')");
+  Sql(R"(UPDATE arbiter.stored_rows SET head = head || '\xf80507', tail = '\xc03e08' WHERE id = 'ann')");
   EXPECT_EQ(Run(Pay("r", "ann", "bob")), "applied");
-  EXPECT_EQ(Sql("SELECT id, value FROM arbiter.stored_rows, arbiter.fields(state)"
-                " WHERE number = 1000"),
-            "ann|7");
+  EXPECT_EQ(Sql("SELECT id, number, value FROM arbiter.stored_rows, arbiter.fields(head) WHERE "
+                "number > 90"),
+            "ann|95|7");
+  EXPECT_EQ(Sql("SELECT id, number, value FROM arbiter.stored_rows, arbiter.fields(tail)"),
+            "ann|1000|8");
 }
 
 TEST_F(CommitterTest, ACommandPastItsDeadlineIsDroppedUnrun) {

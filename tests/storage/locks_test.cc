@@ -45,9 +45,25 @@ TEST_F(LocksTest, ALockedRowDelaysOnlyTheCallsThatNeedIt) {
   EXPECT_EQ(outcomes[0].get(), "applied");
 }
 
+TEST_F(LocksTest, CallsThatJoinALineDuringTheWaitShareItsTransaction) {
+  Create({"ann", "bob", "cat", "dan", "boss"});
+  OpenTransaction holder = Lock("boss");
+  Outcome early = Submit(patient_, Pay("early", "boss", "ann"));
+  ASSERT_TRUE(SomebodyWaitsFor("Lock"));
+  Outcome late = Submit(patient_, Pay("late", "boss", "bob"));
+  // The one main lane has put `late` in the line by the time that it answers this.
+  EXPECT_EQ(Submit(patient_, Pay("other", "cat", "dan")).get(), "applied");
+  holder.Commit();
+  EXPECT_EQ(early.get(), "applied");
+  EXPECT_EQ(late.get(), "applied");
+  EXPECT_EQ(Sql("SELECT count(DISTINCT xmin::text) FROM arbiter.stored_rows"
+                " WHERE id IN ('ann', 'bob')"),
+            "1");
+}
+
 TEST_F(LocksTest, AWaitingCallSeesWhatTheHolderWrote) {
   Create({"ann", "boss"});
-  OpenTransaction holder(url_, R"(UPDATE arbiter.stored_rows SET state = state || '\x3007'
+  OpenTransaction holder(url_, R"(UPDATE arbiter.stored_rows SET head = head || '\x3007'
                                   WHERE id = 'boss')");  // hp = 7
   Outcome hit = Submit(patient_, Pay("hit", "boss", "ann"));
   ASSERT_TRUE(SomebodyWaitsFor("Lock"));
@@ -158,7 +174,7 @@ TEST_F(LocksTest, CallsOutlastALockOnAWholeTable) {
 TEST_F(LocksTest, ARowBeingCreatedElsewhereDelaysOnlyItsOwnCall) {
   Create({"ann", "bob"});
   OpenTransaction creator(
-      url_, absl::StrFormat("INSERT INTO arbiter.stored_rows (realm, kind, id, version, state)"
+      url_, absl::StrFormat("INSERT INTO arbiter.stored_rows (realm, kind, id, version, head)"
                             " VALUES (%d, 'Profile', 'new', 0, '')",
                             realm_));
   std::vector<Command> commands;

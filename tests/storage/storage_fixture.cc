@@ -45,12 +45,12 @@ Command Editing(const std::string& request_id, const std::vector<std::string>& p
     edit(decision.changed);
     v1::JournalEntry& entry = decision.entries.emplace_back();
     entry.set_request_id(request_id);
-    for (const auto& [key, state, unparsed_tail] : decision.changed.layer()) {
+    for (const auto& [key, state, lacks_tail] : decision.changed.layer()) {
       v1::RowVersion& row = *entry.add_rows();
       row.set_kind(key.kind->name());
       row.set_id(key.id);
       if (state == nullptr) continue;
-      row.set_version(VersionOf(*state) + 1);
+      row.set_version(StampOf(*state).version + 1);
       static_cast<v1::Profile&>(*state).set_version(row.version());
     }
     return decision;

@@ -172,35 +172,44 @@ part_overload() {
   row "replica's peak memory" "$(peak_memory)" ""
 }
 
-# The slowest of 20 calls, in milliseconds. N in the request stands for a number of two digits.
+# The slowest of 20 calls, in milliseconds: slowest RPC REQUEST FIELD_THAT_A_REPLY_MUST_HAVE
+# N in the request stands for a number of two digits.
 slowest() {
   local i time
   for ((i = 10; i < 30; i++)); do
-    time=$(curl --silent --show-error --fail --noproxy '*' --output /dev/null \
+    time=$(curl --silent --show-error --fail --noproxy '*' --output "$scratch/reply" \
       --write-out '%{time_total}' --header 'arbiter-realm: large' \
-      --json "${2//N/$i}" "http://$HTTP_ADDRESS/arbiter.v1.$1")
+      --json "${2//N/$i}" "http://$first_http/arbiter.v1.$1")
+    grep -q "\"$3\"" "$scratch/reply" || { echo "bench: $1 gave no $3" >&2 && return 1; }
     calc '%.1f\n' "$time * 1000"
   done | sort -n | tail -n 1
 }
 
+# Its reference is the same work on a second PostgreSQL, which has 100,000 players and little else.
 round_of_large() {
-  local ours
+  local small ours
+  small=$(first=$1 on_players | rate)
   ours=$(load --realm large --profiles 1000000 | rate)
-  compare "spread over 1,000,000 profiles" "$ours" "$1" /s "100,000"
+  compare "spread over 1,000,000 profiles" "$ours" "$small" /s "100,000"
 }
 
 part_large() {
-  local small ours
-  small=$(for ((round = 0; round < rounds; round++)); do on_players | rate && echo; done | sort -n)
+  local ours
   while (($(entries) < 5000000)); do
-    seconds=240 load --realm large --profiles 1000000 --scenario tick >/dev/null
+    seconds=190 load --realm large --profiles 1000000 --scenario tick >/dev/null
   done
+  sql --command 'VACUUM ANALYZE'
   row "entries" "$(entries)" ""
-  in_rounds round_of_large "${small##*$'\n'}"
-  ours=$(slowest JournalService/ListEntries '{"profile_id": "p000001N"}')
+  ours=$(slowest JournalService/ListEntries '{"profile_id": "p000001N"}' entries)
   row "a profile's history, slowest of 20" "$ours ms" ""
-  ours=$(slowest ProgressionService/GetLeaderboard '{"skill": "melee"}')
+  ours=$(slowest ProgressionService/GetLeaderboard '{"skill": "melee"}' rankings)
   row "the leaderboard, slowest of 20" "$ours ms" ""
+
+  start_replica --data-dir "$scratch/small"
+  first=$ADDRESS seconds=1 on_players >/dev/null
+  PGHOST=$scratch/small/postgres sql --command 'VACUUM ANALYZE'
+  in_rounds round_of_large "$ADDRESS"
+  row "replica's peak memory" "$(peak_memory)" ""
 }
 
 (($# > 0)) || set -- throughput latency replicas overload
@@ -209,7 +218,7 @@ for part in "$@"; do
 done
 
 start_replica --data-dir "$scratch/data"
-first=$ADDRESS
+first=$ADDRESS first_http=$HTTP_ADDRESS
 sql --file tests/bench/baseline/schema.sql
 row "$(nproc) cores" "" "$(grep -m 1 -oP 'model name\s*: \K.*' /proc/cpuinfo || true)"
 started=$SECONDS
