@@ -40,8 +40,20 @@ start_replica() {
 }
 
 sql() { psql --no-psqlrc --quiet --tuples-only --no-align --set=ON_ERROR_STOP=1 "$@"; }
+# Or autovacuum would clear up after one side in the middle of the other's run.
+tidy_up() { sql --command 'VACUUM ANALYZE'; }
 calc() { awk "BEGIN { printf \"$1\", $2 }"; }
 row() { printf '%-44s %10s  %s\n' "$@"; }
+
+# A database in service reuses its files of WAL. A new one stops every commit to make each of them.
+grow_wal() {
+  sql >/dev/null <<'SQL'
+ALTER SYSTEM SET min_wal_size = '4GB';
+SELECT pg_reload_conf();
+SELECT pg_logical_emit_message(false, '', ''), pg_switch_wal() FROM generate_series(1, 250);
+CHECKPOINT;
+SQL
+}
 
 # Prints the report of `arbiter bench`. Unless MAY_SHED is set, every attack must have resolved.
 load() {
@@ -59,11 +71,13 @@ rate() { field attacks_per_second; }
 baseline() {
   local attackers=$1 targets=$2 clients
   shift 2
+  tidy_up
   for clients in "$@"; do
     pgbench --no-vacuum --protocol prepared --client "$clients" --time "$seconds" \
       --define "attackers=$attackers" --define "targets=$targets" \
       --file tests/bench/baseline/attack.sql | grep -oP '^tps = \K[0-9]+'
   done | sort -n | tail -n 1
+  tidy_up
 }
 
 # Notes one round's result: compare NAME OURS REFERENCE UNIT WHAT_THE_REFERENCE_IS
@@ -198,7 +212,7 @@ part_large() {
   while (($(entries) < 5000000)); do
     seconds=190 load --realm large --profiles 1000000 --scenario tick >/dev/null
   done
-  sql --command 'VACUUM ANALYZE'
+  tidy_up
   row "entries" "$(entries)" ""
   ours=$(slowest JournalService/ListEntries '{"profile_id": "p000001N"}' entries)
   row "a profile's history, slowest of 20" "$ours ms" ""
@@ -206,8 +220,9 @@ part_large() {
   row "the leaderboard, slowest of 20" "$ours ms" ""
 
   start_replica --data-dir "$scratch/small"
+  PGHOST=$scratch/small/postgres grow_wal
   first=$ADDRESS seconds=1 on_players >/dev/null
-  PGHOST=$scratch/small/postgres sql --command 'VACUUM ANALYZE'
+  PGHOST=$scratch/small/postgres tidy_up
   in_rounds round_of_large "$ADDRESS"
   row "replica's peak memory" "$(peak_memory)" ""
 }
@@ -219,11 +234,11 @@ done
 
 start_replica --data-dir "$scratch/data"
 first=$ADDRESS first_http=$HTTP_ADDRESS
+grow_wal
 sql --file tests/bench/baseline/schema.sql
 row "$(nproc) cores" "" "$(grep -m 1 -oP 'model name\s*: \K.*' /proc/cpuinfo || true)"
 started=$SECONDS
 seconds=1 on_players >/dev/null
 row "setting up 100,000 players" "$((SECONDS - started)) s" ""
-# As for the reference's table, or autovacuum would do it in the middle of somebody's run.
-sql --command 'VACUUM ANALYZE'
+tidy_up
 for part in "$@"; do "part_$part"; done
