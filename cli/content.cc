@@ -191,8 +191,8 @@ absl::Status Activate(const Arguments& arguments) {
     return absl::OkStatus();
   }
   for (const std::string& warning : reply.warnings()) std::cerr << "warning: " << warning << '\n';
-  PrintSwitch(remote, reply.previous_digest(), reply.version().digest());
-  std::cout << "digest " << reply.version().digest() << '\n';
+  PrintSwitch(remote, reply.previous_digest(), reply.pack_version().digest());
+  std::cout << "digest " << reply.pack_version().digest() << '\n';
   return absl::OkStatus();
 }
 

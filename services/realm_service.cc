@@ -175,12 +175,12 @@ absl::StatusOr<v1::GetPackResponse> GetPack(RealmCache& realms, Connection& conn
                                             const Rpc& rpc, const v1::GetPackRequest& request) {
   ASSIGN_OR_RETURN(const auto live, Fresh(realms, connection, rpc));
   v1::GetPackResponse response;
-  ASSIGN_OR_RETURN(*response.mutable_version(),
+  ASSIGN_OR_RETURN(*response.mutable_pack_version(),
                    request.digest().empty()
                        ? storage::GetPackVersion(connection, live->key, live->realm.pack_digest())
                        : FindVersion(connection, live->key, request.digest()));
   ASSIGN_OR_RETURN(const auto catalog,
-                   realms.LoadPack(connection, live->key, response.version().digest()));
+                   realms.LoadPack(connection, live->key, response.pack_version().digest()));
   *response.mutable_pack() = catalog->pack();
   return response;
 }
@@ -207,7 +207,7 @@ absl::StatusOr<v1::ActivatePackResponse> ActivatePack(RealmCache& realms, Connec
   RETURN_IF_ERROR(SwitchPack(connection, realms, *live, next));
 
   v1::ActivatePackResponse response;
-  ASSIGN_OR_RETURN(*response.mutable_version(),
+  ASSIGN_OR_RETURN(*response.mutable_pack_version(),
                    storage::GetPackVersion(connection, live->key, next->digest()));
   response.mutable_warnings()->Add(removals.begin(), removals.end());
   response.set_previous_digest(live->realm.pack_digest());

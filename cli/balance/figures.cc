@@ -31,9 +31,9 @@ std::string GoalUnder(const std::string& ruleset) {
 }
 
 void AddLengths(const v1::SimulateResponse& simulation, const std::string& series, Report& report) {
-  if (!simulation.has_seconds_to_kill_distribution()) return;
+  if (!simulation.has_seconds_to_kill()) return;
   report.charts.push_back({"seconds_to_kill", "Seconds to " + GoalUnder(simulation.ruleset_name()),
-                           Unit::kSeconds, simulation.seconds_to_kill_distribution(), series});
+                           Unit::kSeconds, simulation.seconds_to_kill(), series});
 }
 
 }  // namespace
@@ -96,7 +96,7 @@ Report ReportOf(const v1::SimulateResponse& simulation) {
       {"turns_per_fight", TurnsUnder(ruleset) + " per fight", {{simulation.turns_per_fight()}}},
       {"seconds_to_kill",
        "Time to " + GoalUnder(ruleset),
-       {{simulation.seconds_to_kill(), Unit::kSeconds}}},
+       {{simulation.mean_seconds_to_kill(), Unit::kSeconds}}},
       {"xp_per_fight", "XP per fight", {{simulation.xp_per_fight()}}},
       {"xp_per_hour", "XP per hour", {{simulation.xp_per_hour()}}},
   };
@@ -119,8 +119,8 @@ Report ReportOf(const v1::Comparison& comparison) {
         {comparison.win_rate_change(), Unit::kPoints}}},
       {"seconds_to_kill",
        "Time to " + GoalUnder(after.ruleset_name()),
-       {{before.seconds_to_kill(), Unit::kSeconds},
-        {after.seconds_to_kill(), Unit::kSeconds},
+       {{before.mean_seconds_to_kill(), Unit::kSeconds},
+        {after.mean_seconds_to_kill(), Unit::kSeconds},
         {comparison.seconds_to_kill_change(), Unit::kGrowth}}},
       {"xp_per_hour",
        "XP per hour",

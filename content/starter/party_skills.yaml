@@ -15,13 +15,13 @@ statuses:
   - {id: burning, name: Burning, rounds: 2, resisted_by: fortitude, hp_per_round: -10%}
   - {id: regenerating, name: Regenerating, rounds: 3, hp_per_round: 10%}
   - {id: chilled, name: Chilled, rounds: 3, resisted_by: fortitude, multiply: {speed: 0.7}}
-  - {id: shocked, name: Shocked, rounds: 3, resisted_by: fortitude, lose_turn_chance: 30}
-  - {id: stunned, name: Stunned, rounds: 2, resisted_by: fortitude, lose_turn_chance: 100}
+  - {id: shocked, name: Shocked, rounds: 3, resisted_by: fortitude, lose_turn_percent: 30}
+  - {id: stunned, name: Stunned, rounds: 2, resisted_by: fortitude, lose_turn_percent: 100}
   - id: petrified
     name: Petrified
     rounds: 2
     resisted_by: fortitude
-    lose_turn_chance: 100
+    lose_turn_percent: 100
     multiply: {evasion: 0}
   - {id: blinded, name: Blinded, rounds: 3, resisted_by: fortitude, multiply: {accuracy: 0.3}}
   - {id: windswept, name: Windswept, rounds: 2, resisted_by: fortitude, multiply: {accuracy: 0.6}}
@@ -33,7 +33,7 @@ statuses:
     rounds: 2
     resisted_by: fortitude
     multiply: {speed: 0.8, crits_taken: 3}
-  - {id: confused, name: Confused, rounds: 2, resisted_by: resolve, turn_on_allies_chance: 50}
+  - {id: confused, name: Confused, rounds: 2, resisted_by: resolve, turn_on_allies_percent: 50}
   - id: frightened
     name: Frightened
     rounds: 3
@@ -45,7 +45,7 @@ statuses:
 
 # A skill is a weapon skill aimed at one enemy unless it says otherwise. Everyone also has `attack`.
 party_skills:
-  - {id: shield_bash, name: Shield bash, sp_cost: 6, power: 1.2, status: stunned, apply_chance: 50}
+  - {id: shield_bash, name: Shield bash, sp_cost: 6, power: 1.2, status: stunned, apply_percent: 50}
   - {id: cleave, name: Cleave, sp_cost: 8, power: 0.9, area: true}
   - {id: rally, name: Rally, sp_cost: 6, target: ally, area: true, status: morale}
   - {id: flurry, name: Flurry, sp_cost: 6, power: 0.8, hits: 3}

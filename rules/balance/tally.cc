@@ -127,16 +127,17 @@ void Tally::Report(absl::Duration turn_duration, v1::SimulateResponse& reply) co
       MilliXpPerTurn(absl::FDivDuration(absl::Hours(1), turn_duration) / kThousand);
   if (won.count == 0) return;
   const double seconds_each = absl::ToDoubleSeconds(turn_duration);
-  *reply.mutable_seconds_to_kill() = won.Mean(seconds_each);
-  *reply.mutable_seconds_to_kill_distribution() = Describe(lengths, MeanOf(lengths), seconds_each);
+  *reply.mutable_mean_seconds_to_kill() = won.Mean(seconds_each);
+  *reply.mutable_seconds_to_kill() = Describe(lengths, MeanOf(lengths), seconds_each);
 }
 
 v1::Comparison Compare(v1::SimulateResponse before, v1::SimulateResponse after) {
   v1::Comparison comparison;
   *comparison.mutable_win_rate_change() = Difference(before.win_rate(), after.win_rate(), 1);
-  if (before.has_seconds_to_kill() && after.has_seconds_to_kill()) {
-    *comparison.mutable_seconds_to_kill_change() = Difference(
-        before.seconds_to_kill(), after.seconds_to_kill(), before.seconds_to_kill().value());
+  if (before.has_mean_seconds_to_kill() && after.has_mean_seconds_to_kill()) {
+    *comparison.mutable_seconds_to_kill_change() =
+        Difference(before.mean_seconds_to_kill(), after.mean_seconds_to_kill(),
+                   before.mean_seconds_to_kill().value());
   }
   if (before.xp_per_hour().value() > 0) {
     *comparison.mutable_xp_per_hour_change() =

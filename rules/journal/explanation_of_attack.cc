@@ -71,8 +71,8 @@ void TellTacticsStrike(const v1::Strike& strike, const v1::ExchangeSnapshot& sna
   if (strike.outcome() == v1::OUTCOME_MISS) return;
 
   const bool crit = strike.outcome() == v1::OUTCOME_CRIT;
-  if (numbers.crit_chance > 0) {
-    TellChance("of a crit", numbers.crit_chance / 100.0, crit ? "a crit" : "no crit", story);
+  if (numbers.crit_percent > 0) {
+    TellChance("of a crit", numbers.crit_percent / 100.0, crit ? "a crit" : "no crit", story);
   }
   story.Detail(own.has_damage() ? "The game's own damage"
                                 : absl::StrCat("Atk ", own.atk(), " less def ", other.def()),

@@ -16,7 +16,7 @@ namespace arbiter::party {
 const v1::PartyStatus* RollTurnOnAllies(const Fighter& user, const Move& move, Dice& dice) {
   if (!move.attacks()) return nullptr;
   for (const Borne& borne : user.statuses()) {
-    if (dice.Chance(borne.status->turn_on_allies_chance(), /*out_of=*/100)) return borne.status;
+    if (dice.Chance(borne.status->turn_on_allies_percent(), /*out_of=*/100)) return borne.status;
   }
   return nullptr;
 }
@@ -37,7 +37,7 @@ void Referee::BeginTurn() {
   fight_.actor = RunClock(fight_.fighters, rules_.full_gauge);
   ++fight_.turn;
   for (const Borne& borne : actor().statuses()) {
-    if (dice_.Chance(borne.status->lose_turn_chance(), /*out_of=*/100)) {
+    if (dice_.Chance(borne.status->lose_turn_percent(), /*out_of=*/100)) {
       TellStatus(v1::BATTLE_EVENT_KIND_LOST_TURN, actor(), *borne.status);
       return EndTurn();
     }

@@ -79,10 +79,10 @@ void AimStatus(const Rulebook& rules, const Fighter& user, const Move& move, con
   aim.status = StatusOf(rules, move, aim.element);
   if (aim.status == nullptr) return;
 
-  if (move.skill->has_apply_chance()) {
-    aim.apply_chance = move.skill->apply_chance();
+  if (move.skill->has_apply_percent()) {
+    aim.apply_percent = move.skill->apply_percent();
   } else {
-    aim.apply_chance = move.status != nullptr ? 100 : rules.settings.element_apply_chance();
+    aim.apply_percent = move.status != nullptr ? 100 : rules.settings.element_apply_percent();
   }
   if (aim.status->resisted_by() == v1::RESISTANCE_UNSPECIFIED) return;
   const Stats& stats = target.condition().stats;
@@ -168,7 +168,7 @@ Volley RollVolley(const Aim& aim, Dice& dice) {
     volley.hp = std::clamp(volley.hp - aim.DamageOf(outcome), 0, aim.max_hp);
     volley.swings.push_back({.outcome = outcome, .hp = volley.hp});
   }
-  if (landed && volley.hp > 0 && dice.Chance(aim.apply_chance, /*out_of=*/100)) {
+  if (landed && volley.hp > 0 && dice.Chance(aim.apply_percent, /*out_of=*/100)) {
     volley.status =
         aim.affliction.Roll(dice) ? Volley::StatusRoll::kApplied : Volley::StatusRoll::kResisted;
   }

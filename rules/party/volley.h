@@ -51,7 +51,7 @@ struct Aim {
   // Null if there is none, or none that could take hold.
   const v1::PartyStatus* status = nullptr;
   // In percent.
-  int apply_chance = 0;
+  int apply_percent = 0;
   Contest affliction = Contest::Certain();
 };
 

@@ -11,7 +11,7 @@ constexpr int kPercent = 100;
 
 Strike RollStrike(v1::Actor actor, const Snapshot& striker, Dice& dice) {
   if (!dice.Chance(striker.hit, kPercent)) return {actor, v1::OUTCOME_MISS, 0};
-  if (!dice.Chance(striker.crit_chance, kPercent)) return {actor, v1::OUTCOME_HIT, striker.damage};
+  if (!dice.Chance(striker.crit_percent, kPercent)) return {actor, v1::OUTCOME_HIT, striker.damage};
   return {actor, v1::OUTCOME_CRIT, striker.crit_damage};
 }
 
@@ -22,7 +22,7 @@ Snapshot TakeSnapshot(const v1::TacticsStats& own, const v1::TacticsStats& oppon
       .hp = own.hp(),
       .hit = own.hit() - opponent.eva(),
       .damage = damage,
-      .crit_chance = own.crit_chance(),
+      .crit_percent = own.crit_percent(),
       .crit_damage = static_cast<int>(damage * Thousandths(own.crit_multiplier()) / kThousand),
       .strikes = role == v1::ACTOR_ATTACKER || own.can_counter() ? own.strikes() : 0,
   };

@@ -16,7 +16,7 @@ struct Snapshot {
   int hit = 0;
   int damage = 0;
   // In percent.
-  int crit_chance = 0;
+  int crit_percent = 0;
   int crit_damage = 0;
   // A defender who cannot counter has none.
   int strikes = 1;

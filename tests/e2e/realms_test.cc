@@ -185,7 +185,7 @@ TEST(Packs, AnEarlierOneIsReadAndRolledBackToByAPrefix) {
   const std::string by_prefix = absl::StrCat("digest: '", first.substr(0, 10), "'");
   const Client other = Server::Shared(1).ClientLike(client);
   EXPECT_EQ(Must<v1::GetPackResponse>(other, by_prefix).pack().name(), "hp 1");
-  EXPECT_TRUE(Must<v1::ActivatePackResponse>(other, by_prefix).version().active());
+  EXPECT_TRUE(Must<v1::ActivatePackResponse>(other, by_prefix).pack_version().active());
   EXPECT_EQ(OgreHp(other), 1);
   EXPECT_THAT(NewRealm().Call<v1::ActivatePackResponse>(by_prefix),
               FailsWith(StatusCode::kNotFound, "PACK_NOT_FOUND"));

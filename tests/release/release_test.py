@@ -68,9 +68,7 @@ def test_every_read_and_every_repeated_write_gets_its_old_answer(server: Restore
 def test_the_journal_of_every_ruleset_replays(server: Restored) -> None:
     for realm, then in server.answers["tallies"].items():
         now = audit(server, realm)
-        # Once a rule has changed, its old entries are added up and no longer run.
-        now["matched_entries"] += now["other_rules_entries"]
-        assert {name: now[name] for name in then} | {"other_rules_entries": 0} == then
+        assert {name: now[name] for name in then} == then
     entries = [
         entry for call in server.answers["calls"] for entry in call["reply"].get("entries", [])
     ]

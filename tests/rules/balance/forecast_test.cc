@@ -213,7 +213,7 @@ TEST_F(Forecasts, ATacticsFightOfOneBlowEachHasItsClosedForm) {
 
 TEST_F(Forecasts, TacticsCountsCritsAndDoubleStrikes) {
   const v1::ForecastResponse forecast = Foresee(
-      "attacker {tactics {hp: 9 atk: 2 crit_chance: 50 strikes: 2}} defender {tactics {hp: 99}}");
+      "attacker {tactics {hp: 9 atk: 2 crit_percent: 50 strikes: 2}} defender {tactics {hp: 99}}");
   EXPECT_THAT(forecast.damage().values(), ElementsAre(4, 6, 8));
   EXPECT_THAT(forecast.damage().chances(), Pointwise(DoubleNear(1e-15), {0.25, 0.5, 0.25}));
   EXPECT_EQ(forecast.attacker_win_chance(), 1);

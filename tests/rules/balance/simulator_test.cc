@@ -77,7 +77,7 @@ TEST_P(EveryRuleset, EachFightIsWonLostOrDrawn) {
               1, 1e-12);
   EXPECT_LT(result.win_rate().low(), result.win_rate().high());
   EXPECT_GT(result.xp_per_hour().value(), 0);
-  EXPECT_NEAR(result.seconds_to_kill_distribution().mean(), result.seconds_to_kill().value(), 1e-9);
+  EXPECT_NEAR(result.seconds_to_kill().mean(), result.mean_seconds_to_kill().value(), 1e-9);
 }
 
 INSTANTIATE_TEST_SUITE_P(
@@ -95,7 +95,7 @@ TEST(Simulation, MmoAgreesWithTheForecast) {
   const auto sampled = Simulate(absl::StrCat(kMmo, "passive_defender: true fights: 50000"));
   EXPECT_EQ(sampled.win_rate().value(), 1);
   EXPECT_THAT(sampled.turns_per_fight(), Estimates(exact.expected_attacks_to_kill()));
-  EXPECT_THAT(sampled.seconds_to_kill(), Estimates(exact.seconds_to_kill().mean()));
+  EXPECT_THAT(sampled.mean_seconds_to_kill(), Estimates(exact.seconds_to_kill().mean()));
   EXPECT_THAT(sampled.xp_per_hour(), Estimates(exact.xp_per_hour()));
 }
 
@@ -105,7 +105,7 @@ TEST(Simulation, TacticsAgreesWithTheForecast) {
   const auto sampled = Simulate(fight + "ruleset: RULESET_TACTICS fights: 50000");
   ASSERT_GT(exact.defender_win_chance(), 0.05);
   EXPECT_THAT(sampled.win_rate(), Estimates(exact.attacker_win_chance()));
-  EXPECT_THAT(sampled.seconds_to_kill(), Estimates(exact.seconds_to_kill().mean()));
+  EXPECT_THAT(sampled.mean_seconds_to_kill(), Estimates(exact.seconds_to_kill().mean()));
   EXPECT_THAT(sampled.xp_per_hour(), Estimates(exact.xp_per_hour()));
 }
 
@@ -145,7 +145,7 @@ TEST(Simulation, AFightThatCannotEndIsADrawAtTheLimit) {
       Simulate("attacker {tactics {hp: 5}} defender {tactics {hp: 5}} max_attacks: 7 fights: 3");
   EXPECT_THAT(result,
               Has("draw_rate {value: 1} turns_per_fight {value: 7} xp_per_hour {value: 0}"));
-  EXPECT_FALSE(result.has_seconds_to_kill());
+  EXPECT_FALSE(result.has_mean_seconds_to_kill());
 }
 
 TEST(Simulation, BadInputNamesItsField) {

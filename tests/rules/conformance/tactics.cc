@@ -11,7 +11,7 @@ namespace {
 
 std::string Step(Dice& dice) {
   const tactics::Exchange exchange =
-      tactics::Resolve({.hp = 9, .hit = 80, .damage = 5, .crit_chance = 20, .crit_damage = 10},
+      tactics::Resolve({.hp = 9, .hit = 80, .damage = 5, .crit_percent = 20, .crit_damage = 10},
                        {.hp = 10, .hit = 65, .damage = 6}, dice);
   return absl::StrCat(exchange.attacker_hp, " against ", exchange.defender_hp);
 }

@@ -34,7 +34,7 @@ Arena Hexer(const std::string& target = "{}") {
   return Arena({.party = {"{skills: [hex, jinx]}"},
                 .enemies = {target},
                 .settings = "",
-                .things = "party_skills: [{id: hex, status: poisoned, apply_chance: 60},"
+                .things = "party_skills: [{id: hex, status: poisoned, apply_percent: 60},"
                           " {id: jinx, status: silenced}]"});
 }
 

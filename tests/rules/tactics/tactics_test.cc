@@ -71,9 +71,9 @@ TEST_F(Tactics, SpAndSpdChangeNothingAndAGamesOwnRulesAreOff) {
 
 TEST_F(Tactics, ACritMultipliesDamageAndRoundsDown) {
   EXPECT_THAT(
-      Fight("hp: 9 atk: 5 crit_chance: 100 crit_multiplier: 1.5", "hp: 9 can_counter: false"),
+      Fight("hp: 9 atk: 5 crit_percent: 100 crit_multiplier: 1.5", "hp: 9 can_counter: false"),
       Has("strikes {outcome: OUTCOME_CRIT damage: 7}"));
-  EXPECT_THAT(Odds("hp: 9 atk: 5 crit_chance: 25", "hp: 10").attacker(),
+  EXPECT_THAT(Odds("hp: 9 atk: 5 crit_percent: 25", "hp: 10").attacker(),
               Has("max_hit: 10 kill_chance: 0.25 expected_damage: 6.25"));
 }
 
