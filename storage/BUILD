@@ -31,6 +31,7 @@ arbiter_library(
         "connection.h",
         "database.h",
         "realm_key.h",
+        "realm_lock.h",
         "snapshot.h",
         "sql.h",
     ],

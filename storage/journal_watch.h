@@ -55,7 +55,8 @@ struct JournalStretch {
   bool more = false;
 };
 
-// The next few entries after `place`. Fails with CURSOR_EXPIRED if that is outside the span.
+// The next few entries after `place`, once the standbys have them. Fails with CURSOR_EXPIRED if
+// that is outside the span.
 absl::StatusOr<JournalStretch> ReadJournalAfter(Connection& connection, RealmKey realm,
                                                 JournalPlace place);
 

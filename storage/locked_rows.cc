@@ -10,6 +10,7 @@
 #include "proto/errors.h"
 #include "proto/status_macros.h"
 #include "storage/entry_codec.h"
+#include "storage/realm_lock.h"
 #include "storage/row_codec.h"
 #include "storage/sql.h"
 
@@ -29,10 +30,6 @@ constexpr char kLoadTails[] = R"sql(
 
 // A batch of attacks asks for a few tails, if any. One that asks for more probably wants them all.
 constexpr size_t kMostTailsOneByOne = 4;
-
-// A transaction that has neither written nor locked commits at once, and so could repeat an answer
-// whose own commit is not replicated yet.
-constexpr char kLockRealm[] = "SELECT FROM arbiter.realms WHERE key = $1::int4 FOR KEY SHARE";
 
 absl::Status WriteConflict() {
   return Error(absl::StatusCode::kUnavailable, "WRITE_CONFLICT",
@@ -160,7 +157,7 @@ absl::Status LockedRows::Store() {
     }
   }
   if (!writes_.empty()) return writes_.Send(connection_);
-  return locked_.empty() ? connection_.Execute(kLockRealm, realm_).status() : absl::OkStatus();
+  return locked_.empty() ? MakeCommitWait(connection_, realm_) : absl::OkStatus();
 }
 
 }  // namespace arbiter::storage

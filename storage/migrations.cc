@@ -17,7 +17,7 @@ namespace arbiter::storage {
 namespace {
 
 constexpr int64_t kMigrationLock = 0x61'72'62'69'74'65'72;  // "arbiter"
-constexpr int kOldestPostgres = 14;
+constexpr int kOldestPostgres = 15;
 constexpr int kAttempts = 10;
 
 absl::Status CheckServer(Connection& connection) {

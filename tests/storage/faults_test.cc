@@ -1,10 +1,13 @@
 // The committer when the database or the way to it fails.
 
 #include <atomic>
+#include <future>
 #include <memory>
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "proto/errors.h"
+#include "storage/journal_watch.h"
 #include "storage/stranded.h"
 #include "tests/storage/relay.h"
 #include "tests/storage/storage_fixture.h"
@@ -164,6 +167,21 @@ TEST_F(FaultsTest, ACommitThatNoStandbyHasSeenIsInDoubtAndSoIsItsRepeat) {
   EXPECT_EQ(CancelCommit(Submit(Delete("r", "bob"))), "COMMIT_IN_DOUBT");
   NameSynchronousStandby("");
   EXPECT_EQ(Run(Delete("r", "ann")), "repeated");
+}
+
+TEST_F(FaultsTest, AWatchHoldsBackAnEntryThatNoStandbyHasSeen) {
+  const JournalPlace start = Must(GetJournalSpan(connection_, realm_)).present;
+  NameSynchronousStandby("nobody");
+  EXPECT_EQ(CancelCommit(Submit(Delete("r", "ann"))), "COMMIT_IN_DOUBT");
+  const auto watch = [&] {
+    Connection connection(*database_);
+    return ReadJournalAfter(connection, realm_, start);
+  };
+  EXPECT_EQ(
+      CancelCommit(std::async(std::launch::async, [&] { return ReasonOf(watch().status()); })),
+      "DATABASE_UNAVAILABLE");
+  NameSynchronousStandby("");
+  EXPECT_EQ(Must(watch()).entries.size(), 1);
 }
 
 TEST_F(FaultsTest, ACommitThatWaitsTooLongForAStandbyIsInDoubt) {

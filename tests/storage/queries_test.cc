@@ -1,4 +1,4 @@
-// Realms, packs, profiles and the leaderboard.
+// Realms, packs, profiles, the leaderboard and watches.
 
 #include <algorithm>
 #include <cstdint>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "storage/journal_watch.h"
 #include "storage/profiles.h"
 #include "storage/realms.h"
 #include "tests/storage/storage_fixture.h"
@@ -209,6 +210,26 @@ TEST_F(ProfilesTest, TheLeaderboardHasOnlyPlayersWithXp) {
   EXPECT_THAT(RunTogether(Delete("5", "ann"), Put("6", WithXp("bob", 0))), Each("applied"));
   EXPECT_THAT(Leaderboard(10), IsEmpty());
   EXPECT_EQ(Sql("SELECT count(*) FROM arbiter.standings"), "0");
+}
+
+using WatchTest = StorageTest;
+
+TEST_F(WatchTest, LargeEntriesComeAFewAtATime) {
+  JournalPlace place = Must(GetJournalSpan(connection_, realm_)).present;
+  std::mt19937 random(1);
+  for (int i = 0; i < 10; ++i) {
+    std::string id(300'000, ' ');
+    std::ranges::generate(id, [&] { return static_cast<char>('0' + (random() % 64)); });
+    ASSERT_EQ(Run(Put(id, ProfileWithHp("ann", i))), "applied");
+  }
+  std::vector<size_t> sizes;
+  for (bool more = true; more;) {
+    const JournalStretch stretch = Must(ReadJournalAfter(connection_, realm_, place));
+    sizes.push_back(stretch.entries.size());
+    place = stretch.end;
+    more = stretch.more;
+  }
+  EXPECT_THAT(sizes, ElementsAre(4, 4, 2));
 }
 
 }  // namespace
