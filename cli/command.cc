@@ -61,6 +61,12 @@ void Declare(CLI::App& parent, const std::vector<Command>& commands, const Comma
   }
 }
 
+// Quotes only its first word, since the rest of a URL or of a key is secret.
+std::string Unexpected(absl::string_view argument) {
+  const absl::string_view word = argument.substr(0, argument.find_first_of("=:_ "));
+  return absl::StrCat("did not expect ", word, word == argument ? "" : "...");
+}
+
 }  // namespace
 
 int RunCommandLine(const std::vector<Command>& commands, int argc, const char* const* argv) {
@@ -75,7 +81,7 @@ int RunCommandLine(const std::vector<Command>& commands, int argc, const char* c
     return app.exit(help);
   } catch (const CLI::ParseError& error) {
     const std::vector<std::string> unknown = app.remaining(/*recurse=*/true);
-    std::cerr << "arbiter: " << (unknown.empty() ? error.what() : "did not expect " + unknown[0])
+    std::cerr << "arbiter: " << (unknown.empty() ? error.what() : Unexpected(unknown[0]))
               << " (see --help)\n";
     return kBadUsage;
   }

@@ -23,7 +23,8 @@ namespace {
 class Keys {
  public:
   std::vector<Option> Options(std::vector<Option> own = {}) {
-    own.push_back({"--database-url", "Go to this database, not to a server", &store_.database_url});
+    own.push_back(
+        {"--database-url", "Go straight to this database, and migrate it", &store_.database_url});
     own.push_back({"--data-dir", "Or to the private one of a stopped server", &store_.data_dir});
     return remote_.OptionsWithoutRealm(std::move(own));
   }

@@ -70,7 +70,7 @@ Command DemoCommand() {
   }
   return {
       .name = "demo",
-      .summary = "Play a short narrated game through the API: with no --server, on a throwaway one",
+      .summary = "Play a short narrated game: in a new realm of --server, or on a throwaway server",
       .options = flags->remote.OptionsToConnect({which}),
       .run = [flags] { return Run(*flags); }};
 }

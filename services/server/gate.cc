@@ -54,6 +54,12 @@ absl::Status KeyInvalid() {
                "the authorization header holds no key that works: it is mistyped or revoked");
 }
 
+// The database's own error names its host and user, which a stranger is not to learn.
+absl::Status KeyUnchecked() {
+  return Error(absl::StatusCode::kUnavailable, "DATABASE_UNAVAILABLE",
+               "this replica does not know the key, and cannot look it up now: try again");
+}
+
 absl::Status ShuttingDown() {
   return Error(absl::StatusCode::kUnavailable, "SHUTTING_DOWN",
                "this replica is shutting down: open the stream again");
@@ -209,6 +215,7 @@ void Gate::Authenticate(const Envelope& envelope, Next next) {
   // Another replica may have made the key a moment ago.
   key_lookup_.Await([this, &method, rpc = std::move(rpc), secret = std::string(secret),
                      next = std::move(next)](const absl::Status& read) mutable {
+    if (absl::IsUnavailable(read)) return next(KeyUnchecked());
     next(read.ok() ? WithKey(std::move(rpc), keyring_.Find(secret), method) : read);
   });
 }

@@ -59,6 +59,8 @@ class GrpcStream final : public Stream, private grpc::ServerBidiReactor<ByteBuff
       if (end_) return;
       end_ = status;
       listeners.swap(listeners_);
+      // A caller whose key is revoked gets only the response that is already on its way.
+      if (absl::IsUnauthenticated(status) && !outgoing_.empty()) outgoing_.resize(1);
     }
     // The call is counted before its client can see it end.
     for (auto& ended : listeners) ended(status);

@@ -57,7 +57,8 @@ class Stream {
   virtual void Write(const Message& response, absl::AnyInvocable<void()> sent) = 0;
   void Write(const Message& response) { Write(response, nullptr); }
 
-  // Ends the call, after the responses that are queued. Only the first end counts.
+  // Ends the call, after the responses that are queued, which UNAUTHENTICATED drops. Only the first
+  // end counts.
   virtual void Finish(absl::Status status) = 0;
 
   // Adds a callback for the end: a Finish, the client's cancelling, the deadline, or a shutdown.

@@ -40,6 +40,7 @@ arbiter_test(
         ":harness",
         "//proto:combat_service_proto",
         "//proto:health_proto",
+        "//proto:key_service_proto",
         "//proto:realm_service_proto",
         "//proto:units",
         "//services:api",

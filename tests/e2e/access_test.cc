@@ -174,6 +174,33 @@ TEST(Keys, RevokingOnOneReplicaEndsCallsAndStreamsOnAnother) {
               FailsWith(StatusCode::kUnauthenticated, "KEY_INVALID"));
 }
 
+TEST(Keys, ASlowWatcherLosesWhatWasQueuedForItWhenItsKeyIsRevoked) {
+  // Several times what gRPC buffers, in entries that are small enough as stored for one read.
+  constexpr int kEntries = 300;
+  const Client realm = NewRealm();
+  std::string stacks;
+  for (int i = 0; i < 20; ++i) {
+    absl::StrAppend(&stacks, "bag {item_id: 'coin' instance_id: '", i, "' data: '",
+                    std::string(4000, 'x'), "'}");
+  }
+  for (int i = 0; i < kEntries; ++i) {
+    Must<v1::CreateProfileResponse>(
+        realm, absl::StrCat("profile_id: 'p", i, "' initial_state {", stacks, "}"));
+  }
+  const v1::CreateKeyResponse key = NewKey(realm, "PLAY");
+  v1::WatchEntriesRequest request;
+  request.set_from_oldest(true);
+  ClientStream watch = Holding(key).Open<v1::WatchEntriesResponse>(request);
+  ASSERT_TRUE(watch.Read() && watch.Read());
+
+  Must<v1::RevokeKeyResponse>(realm, absl::StrCat("key_id: '", key.key().key_id(), "'"));
+  ASSERT_TRUE(Eventually([] { return Guarded().Metric("arbiter_open_streams") == 0; }));
+  int delivered = 0;
+  while (watch.Read()) ++delivered;
+  EXPECT_LT(delivered, kEntries / 2);
+  EXPECT_THAT(watch.Finish(), FailsWith(StatusCode::kUnauthenticated, "KEY_INVALID"));
+}
+
 TEST(Keys, NoSecretIsStoredLoggedMeasuredOrQuoted) {
   const Client admin = Holding(NewKey(NewRealm(), "ADMIN"));
   const std::string secret = NewKey(admin, "READ").secret();

@@ -43,6 +43,16 @@ TEST(Usage, AMistakeGetsOneLineAndCodeTwo) {
   EXPECT_THAT(Succeed({"serve", "--help"}), HasSubstr("ARBITER_DATABASE_URL"));
 }
 
+TEST(Usage, AMisplacedSecretIsNotQuoted) {
+  EXPECT_EQ(RunArbiter({"serve", "--databse-url=postgresql://ada:secret@127.0.0.1/x"}).err,
+            "arbiter: did not expect --databse-url... (see --help)\n");
+  for (const char* stray : {"postgresql://ada:secret@127.0.0.1/x", "arb_1_secret"}) {
+    const Exit exit = RunArbiter({"serve", stray});
+    EXPECT_EQ(exit.code, 2);
+    EXPECT_THAT(exit.err, testing::Not(HasSubstr("secret")));
+  }
+}
+
 TEST(Migrate, CreatesTheSchemaAndMayBeRunAgain) {
   const std::string url = storage::NewTestDatabase();
   EXPECT_THAT(Succeed({"migrate", "--database-url", url}), HasSubstr("up to date"));

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "arbiter/v1/combat_service.pb.h"
+#include "arbiter/v1/key_service.pb.h"
 #include "tests/e2e/harness.h"
 #include "tests/e2e/item_totals.h"
 #include "tests/storage/test_cluster.h"
@@ -159,6 +160,11 @@ TEST(Promises, UnstoredCallsGoOnWhileTheDatabaseIsDown) {
               FailsWith(StatusCode::kUnavailable, "DATABASE_UNAVAILABLE"));
   EXPECT_THAT(client.Call<v1::GetProfileResponse>("profile_id: 'ada'"),
               FailsWith(StatusCode::kUnavailable, "DATABASE_UNAVAILABLE"));
+  const Client stranger =
+      client.WithKey(Must<v1::CreateKeyResponse>(NewRealm(), "role: ROLE_READ").secret());
+  const absl::Status unchecked = stranger.Call<v1::ListProfilesResponse>("").status();
+  EXPECT_THAT(unchecked, FailsWith(StatusCode::kUnavailable, "DATABASE_UNAVAILABLE"));
+  EXPECT_THAT(unchecked.ToString(), testing::Not(testing::HasSubstr(name)));
 
   allow_connections("true");
   EXPECT_TRUE(Eventually([&] { return server.Get("/readyz").status == 200; }));
