@@ -64,6 +64,7 @@ load() {
   echo "$report"
 }
 on_players() { load --realm players "$@"; }
+boss() { first=$1 load --realm raid --scenario boss "${@:2}"; }
 field() { grep -oP "\"$1\": \\K[0-9.e+-]+" | { read -r value && calc "${2:-%.0f}" "$value"; }; }
 rate() { field attacks_per_second; }
 
@@ -117,7 +118,7 @@ round_of_throughput() {
   compare tick "$ours" "$reference" /s "a transaction per attack"
 
   reference=$(baseline 200 1 1 2 4 8)
-  ours=$(load --realm raid --scenario boss | rate)
+  ours=$(boss "$first" | rate)
   compare boss "$ours" "$reference" /s "a transaction per attack on one boss"
 
   reference=$(first=$1 load --scenario empty | rate)
@@ -149,19 +150,36 @@ round_of_latency() {
 
 part_latency() { in_rounds round_of_latency; }
 
+keep_cores_busy() {
+  local core
+  for ((core = 0; core < $(nproc); core++)); do timeout "$seconds" sh -c 'while :; do :; done' & done
+  wait
+}
+
+# Prints the p99 of 200 attacks a second in the boss's realm, while the command given runs.
+other_fights_beside() {
+  seconds=$((seconds + 3)) "$@" >/dev/null &
+  local neighbour=$!
+  sleep 1 # For its set-up.
+  load --realm raid --profiles 2000 --rate 200 | field p99 %.1f
+  wait "$neighbour"
+}
+
 round_of_replicas() {
   local both=$1 one two quiet busy
-  one=$(load --realm raid --scenario boss | rate)
-  two=$(first=$both load --realm raid --scenario boss | rate)
+  one=$(boss "$first" | rate)
+  two=$(boss "$both" | rate)
   compare "boss over two replicas" "$two" "$one" /s "one replica"
 
-  # The boss gets 12 times what 200 players swing, which leaves the cores time for the others.
-  local others=(--realm raid --profiles 2000 --rate 200)
-  quiet=$(load "${others[@]}" | field p99 %.1f)
-  first=$both seconds=$((seconds + 2)) load --realm raid --scenario boss --rate 1000 >/dev/null &
-  busy=$(load "${others[@]}" | field p99 %.1f)
-  wait $!
+  # At 1,000 a second, the boss gets 12 times what 200 players swing. At its full rate it also takes
+  # all the cores, and the empty loops show what that alone costs the others.
+  quiet=$(other_fights_beside true)
+  busy=$(other_fights_beside boss "$both" --rate 1000)
   compare "other fights beside a boss at 1,000/s, p99" "$busy" "$quiet" " ms" quiet
+  busy=$(other_fights_beside boss "$both")
+  compare "other fights beside the full boss, p99" "$busy" "$quiet" " ms" quiet
+  quiet=$(other_fights_beside keep_cores_busy)
+  compare "the same, against busy cores" "$busy" "$quiet" " ms" "beside empty loops"
 }
 
 part_replicas() {
