@@ -335,6 +335,7 @@ arbiter_library(
         ":options_proto",
         ":rows",
         ":units",
+        ":wire_fields",
     ],
 )
 

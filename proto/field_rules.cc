@@ -1,14 +1,17 @@
 #include "proto/field_rules.h"
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "absl/container/fixed_array.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/container/node_hash_map.h"
 #include "absl/strings/match.h"
@@ -16,8 +19,10 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "google/protobuf/text_format.h"
+#include "google/protobuf/wire_format.h"
 #include "proto/errors.h"
 #include "proto/units.h"
+#include "proto/wire_fields.h"
 
 namespace arbiter {
 namespace {
@@ -25,10 +30,11 @@ namespace {
 using ::google::protobuf::Descriptor;
 using ::google::protobuf::Duration;
 using ::google::protobuf::FieldDescriptor;
-using ::google::protobuf::MessageFactory;
 using ::google::protobuf::OneofDescriptor;
 using ::google::protobuf::Reflection;
 using ::google::protobuf::Timestamp;
+using ::google::protobuf::internal::WireFormat;
+using ::google::protobuf::internal::WireFormatLite;
 
 constexpr int kDefaultMaxBytes = 128;
 constexpr int kDefaultMaxItems = 1000;
@@ -42,24 +48,25 @@ bool IsSet(const Message& message, const Reflection& reflection, const FieldDesc
                              : reflection.HasField(message, &field);
 }
 
-// By the index of the field. One call of ListFields costs less than asking about each.
-absl::FixedArray<bool> WhichAreSet(const Message& message, const Reflection& reflection,
-                                   size_t field_count) {
-  thread_local std::vector<const FieldDescriptor*> listed;
-  reflection.ListFields(message, &listed);
-  absl::FixedArray<bool> is_set(field_count, false);
-  for (const FieldDescriptor* field : listed) {
-    if (!field->is_extension()) is_set[field->index()] = true;
-  }
-  return is_set;
-}
-
 // What the schema says of a type. Reading it from the options at each call would cost more than
 // the checks do.
 struct Checklist {
   struct Field {
-    const FieldDescriptor& descriptor;
-    const v1::FieldRules& rules;
+    explicit Field(const FieldDescriptor& field)
+        : descriptor(&field),
+          rules(&RulesOf(field)),
+          number(field.number()),
+          wire_type(WireFormat::WireTypeForField(&field)) {}
+
+    // A known number with another type is an unknown field, as it is to the parser.
+    bool Matches(const WireField& value) const {
+      return value.number == number && value.type == wire_type;
+    }
+
+    const FieldDescriptor* descriptor;
+    const v1::FieldRules* rules;
+    int number;
+    WireFormatLite::WireType wire_type;
   };
 
   static const Checklist& Of(const Descriptor& type) {
@@ -67,59 +74,70 @@ struct Checklist {
     return known.try_emplace(&type, type).first->second;
   }
 
-  explicit Checklist(const Descriptor& type)
-      : reflection(*MessageFactory::generated_factory()->GetPrototype(&type)->GetReflection()) {
+  explicit Checklist(const Descriptor& type) {
     for (int i = 0; i < type.real_oneof_decl_count(); ++i) {
       const OneofDescriptor* oneof = type.oneof_decl(i);
       if (oneof->options().GetExtension(v1::required)) required_oneofs.push_back(oneof);
     }
-    for (int i = 0; i < type.field_count(); ++i) {
-      fields.push_back({*type.field(i), RulesOf(*type.field(i))});
-    }
+    for (int i = 0; i < type.field_count(); ++i) fields.emplace_back(*type.field(i));
+    std::ranges::sort(fields, {}, &Field::number);
   }
 
-  const Reflection& reflection;
   std::vector<const OneofDescriptor*> required_oneofs;
+  // In the order in which they are serialized, after which come the unknown ones.
   std::vector<Field> fields;
 };
 
-// One value of a field: its only one, or the element at `index`.
-struct Value {
-  template <typename Get, typename GetElement>
-  decltype(auto) Read(Get get, GetElement get_element) const {
-    return index == kSingular ? (reflection.*get)(message, &field)
-                              : (reflection.*get_element)(message, &field, index);
+using WireFields = absl::InlinedVector<WireField, 16>;
+
+WireFields FieldsIn(absl::string_view message) {
+  WireFields fields;
+  ForEachField(message, [&](const WireField& field) { fields.push_back(field); });
+  return fields;
+}
+
+// The elements of a list of numbers, which is serialized as one field.
+WireFields Unpacked(const WireField& list, const FieldDescriptor& field) {
+  google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(list.bytes.data()),
+                                               static_cast<int>(list.bytes.size()));
+  const bool doubles = field.type() == FieldDescriptor::TYPE_DOUBLE;
+  WireFields elements;
+  for (uint64_t bits = 0; doubles ? input.ReadLittleEndian64(&bits) : input.ReadVarint64(&bits);) {
+    elements.push_back({.value = static_cast<int64_t>(bits)});
   }
+  return elements;
+}
 
-  const Message& AsMessage() const {
-    return index == kSingular ? reflection.GetMessage(message, &field)
-                              : reflection.GetRepeatedMessage(message, &field, index);
-  }
+template <typename Time>
+Time Parsed(absl::string_view bytes) {
+  Time time;
+  if (!time.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) time.Clear();
+  return time;
+}
 
-  const Message& message;
-  const Reflection& reflection;
-  const FieldDescriptor& field;
-  int index = kSingular;
-};
-
+// Goes through a message as protobuf has serialized it, which has only the fields that are set.
+// Reflection would ask about every field, at several times the cost.
 class Walk {
  public:
   explicit Walk(Inspector& inspector) : inspector_(inspector) {}
 
-  void Fields(const Message& message, const Descriptor& type) {
-    const auto& [reflection, required_oneofs, fields] = Checklist::Of(type);
+  void Fields(absl::string_view message, const Descriptor& type) {
+    const auto& [required_oneofs, fields] = Checklist::Of(type);
+    const WireFields values = FieldsIn(message);
     for (const OneofDescriptor* oneof : required_oneofs) {
-      if (!reflection.HasOneof(message, oneof)) UnsetOneof(*oneof);
-    }
-    const absl::FixedArray<bool> is_set = WhichAreSet(message, reflection, fields.size());
-    for (const auto& [field, rules] : fields) {
-      const bool set = is_set[field.index()];
-      if (!set && !rules.required()) continue;
-      Within({.name = field.name()}, [&] {
-        if (!set) return Fault("is required");
-        const Value value{message, reflection, field};
-        field.is_repeated() ? Elements(value, rules) : Check(value, rules);
+      const bool set = std::ranges::any_of(fields, [&](const Checklist::Field& field) {
+        return field.descriptor->containing_oneof() == oneof &&
+               std::ranges::any_of(values, std::bind_front(&Checklist::Field::Matches, &field));
       });
+      if (!set) UnsetOneof(*oneof);
+    }
+    const WireField* next = values.begin();
+    for (const Checklist::Field& field : fields) {
+      const WireField* const first = next;
+      while (next != values.end() && field.Matches(*next)) ++next;
+      if (next == first && !field.rules->required()) continue;
+      Within({.name = field.descriptor->name()},
+             [&] { Values({first, next}, *field.descriptor, *field.rules); });
     }
   }
 
@@ -161,46 +179,51 @@ class Walk {
            [&] { Fault(absl::StrCat("set one of ", absl::StrJoin(names, ", "))); });
   }
 
-  void Elements(const Value& list, const v1::FieldRules& rules) {
-    const int size = list.reflection.FieldSize(list.message, &list.field);
+  void Values(std::span<const WireField> values, const FieldDescriptor& field,
+              const v1::FieldRules& rules) {
+    if (values.empty()) return Fault("is required");
+    if (!field.is_repeated()) return Check(values.front(), field, rules);
+    if (!field.is_packed()) return Elements(values, field, rules);
+    Elements(Unpacked(values.front(), field), field, rules);
+  }
+
+  void Elements(std::span<const WireField> list, const FieldDescriptor& field,
+                const v1::FieldRules& rules) {
     const int limit = rules.max_items() > 0 ? rules.max_items() : kDefaultMaxItems;
-    if (size > limit) {
-      return Fault(absl::StrCat("has ", size, " elements, and the limit is ", limit));
+    if (std::ssize(list) > limit) {
+      return Fault(absl::StrCat("has ", list.size(), " elements, and the limit is ", limit));
     }
-    for (int i = 0; i < size; ++i) {
-      const Value element{list.message, list.reflection, list.field, i};
-      if (!list.field.is_map()) {
-        Within({.index = i}, [&] { Check(element, rules); });
+    for (int i = 0; i < std::ssize(list); ++i) {
+      if (!field.is_map()) {
+        Within({.index = i}, [&] { Check(list[i], field, rules); });
         continue;
       }
-      const Message& entry = element.AsMessage();
-      const Descriptor& type = *entry.GetDescriptor();
-      const std::string key = entry.GetReflection()->GetString(entry, type.map_key());
-      Within({.name = key, .is_key = true}, [&] {
-        Text(key, *type.map_key(), rules);
-        Check({entry, *entry.GetReflection(), *type.map_value()}, rules);
+      // A key and a value are serialized even where they are zero.
+      const WireFields entry = FieldsIn(list[i].bytes);
+      Within({.name = entry.at(0).bytes, .is_key = true}, [&] {
+        Check(entry.at(0), *field.message_type()->map_key(), rules);
+        Check(entry.at(1), *field.message_type()->map_value(), rules);
       });
     }
   }
 
-  void Check(const Value& value, const v1::FieldRules& rules) {
-    switch (value.field.cpp_type()) {
-      case FieldDescriptor::CPPTYPE_INT32:
-        return Number(value.Read(&Reflection::GetInt32, &Reflection::GetRepeatedInt32), rules);
-      case FieldDescriptor::CPPTYPE_INT64:
-        return Number(
-            static_cast<double>(value.Read(&Reflection::GetInt64, &Reflection::GetRepeatedInt64)),
-            rules);
-      case FieldDescriptor::CPPTYPE_DOUBLE:
-        return Number(value.Read(&Reflection::GetDouble, &Reflection::GetRepeatedDouble), rules);
-      case FieldDescriptor::CPPTYPE_ENUM:
-        return Enum(value.Read(&Reflection::GetEnumValue, &Reflection::GetRepeatedEnumValue),
-                    value.field);
-      case FieldDescriptor::CPPTYPE_STRING:
-        return Text(value.Read(&Reflection::GetString, &Reflection::GetRepeatedString), value.field,
-                    rules);
-      case FieldDescriptor::CPPTYPE_MESSAGE:
-        return Nested(value.AsMessage(), *value.field.message_type(), rules);
+  void Check(const WireField& value, const FieldDescriptor& field, const v1::FieldRules& rules) {
+    switch (field.type()) {
+      case FieldDescriptor::TYPE_INT32:
+      case FieldDescriptor::TYPE_INT64:
+        return Number(static_cast<double>(value.value), rules);
+      case FieldDescriptor::TYPE_SINT32:
+      case FieldDescriptor::TYPE_SINT64:
+        return Number(static_cast<double>(WireFormatLite::ZigZagDecode64(value.value)), rules);
+      case FieldDescriptor::TYPE_DOUBLE:
+        return Number(std::bit_cast<double>(value.value), rules);
+      case FieldDescriptor::TYPE_ENUM:
+        return Enum(static_cast<int>(value.value), field);
+      case FieldDescriptor::TYPE_STRING:
+      case FieldDescriptor::TYPE_BYTES:
+        return Text(value.bytes, field, rules);
+      case FieldDescriptor::TYPE_MESSAGE:
+        return Nested(value.bytes, *field.message_type(), rules);
       default:
         return;
     }
@@ -220,7 +243,7 @@ class Walk {
     Fault(absl::StrCat(number, " is not a ", field.enum_type()->name()));
   }
 
-  void Text(const std::string& text, const FieldDescriptor& field, const v1::FieldRules& rules) {
+  void Text(absl::string_view text, const FieldDescriptor& field, const v1::FieldRules& rules) {
     const size_t limit = rules.max_bytes() > 0 ? rules.max_bytes() : kDefaultMaxBytes;
     if (text.size() > limit) {
       return Fault(absl::StrCat("has ", text.size(), " bytes, and the limit is ", limit));
@@ -229,16 +252,15 @@ class Walk {
     if (text.empty()) return Fault("must not be empty");
     if (absl::StrContains(text, '\0')) return Fault("must not contain a NUL character");
     if (!rules.refers_to().empty() || !rules.row().empty()) {
-      inspector_.Reference(Path(), rules, text);
+      inspector_.Reference(Path(), rules, std::string(text));
     }
   }
 
-  void Nested(const Message& message, const Descriptor& type, const v1::FieldRules& rules) {
+  void Nested(absl::string_view message, const Descriptor& type, const v1::FieldRules& rules) {
     if (type.well_known_type() == Descriptor::WELLKNOWNTYPE_DURATION) {
-      const auto& duration = static_cast<const Duration&>(message);
-      Number(absl::ToDoubleSeconds(FromProto(duration)), rules, "s");
+      Number(absl::ToDoubleSeconds(FromProto(Parsed<Duration>(message))), rules, "s");
     } else if (type.well_known_type() == Descriptor::WELLKNOWNTYPE_TIMESTAMP) {
-      const auto& time = static_cast<const Timestamp&>(message);
+      const auto time = Parsed<Timestamp>(message);
       if (time.seconds() < 0 || time.seconds() > kLastUnixSecond || time.nanos() < 0 ||
           time.nanos() >= kNanosPerSecond) {
         Fault("must be a time from 1970 to 9000");
@@ -298,7 +320,7 @@ const v1::FieldRules& RulesOf(const FieldDescriptor& field) {
 }
 
 void Inspect(const Message& message, Inspector& inspector) {
-  Walk(inspector).Fields(message, *message.GetDescriptor());
+  Walk(inspector).Fields(message.SerializeAsString(), *message.GetDescriptor());
 }
 
 absl::Status CheckRequest(const Message& request, std::vector<RowKey>* rows) {

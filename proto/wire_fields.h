@@ -13,7 +13,8 @@ namespace arbiter {
 
 struct WireField {
   int number = 0;
-  // Of an integer.
+  google::protobuf::internal::WireFormatLite::WireType type = {};
+  // Of an integer, or the bits of a double.
   int64_t value = 0;
   // Of a string or a message.
   absl::string_view bytes;
@@ -35,6 +36,9 @@ void ForEachField(absl::string_view message, const auto& visit) {
       case WireFormatLite::WIRETYPE_VARINT:
         readable = input.ReadVarint64(&value);
         break;
+      case WireFormatLite::WIRETYPE_FIXED64:
+        readable = input.ReadLittleEndian64(&value);
+        break;
       case WireFormatLite::WIRETYPE_LENGTH_DELIMITED:
         readable = input.ReadVarintSizeAsInt(&size) && input.Skip(size);
         break;
@@ -44,6 +48,7 @@ void ForEachField(absl::string_view message, const auto& visit) {
     if (!readable) return;
     const int end = input.CurrentPosition();
     visit(WireField{.number = WireFormatLite::GetTagFieldNumber(tag),
+                    .type = WireFormatLite::GetTagWireType(tag),
                     .value = static_cast<int64_t>(value),
                     .bytes = message.substr(end - size, size),
                     .whole = message.substr(start, end - start)});

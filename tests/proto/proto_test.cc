@@ -62,6 +62,20 @@ TEST(FieldRules, AFaultInAListOrAMapHasItsPath) {
   EXPECT_EQ(FaultOf<v1::Pack>("items {id: 'a'} items {}"), "items[1].id: is required");
   EXPECT_EQ(FaultOf<v1::Archetype>("id: 'a' levels {key: 'melee' value: 0}"),
             "levels[melee]: must be at least 1, not 0");
+  EXPECT_EQ(FaultOf<v1::ProgressionRules>("xp_table: [0, 300, -1]"),
+            "xp_table[2]: must be at least 0, not -1");
+}
+
+TEST(FieldRules, AnUnknownFieldDoesNotStandInForTheOneWithItsNumber) {
+  v1::Stack stack;
+  stack.GetReflection()->MutableUnknownFields(&stack)->AddVarint(v1::Stack::kItemIdFieldNumber, 1);
+  EXPECT_EQ(CheckRequest(stack).message(), "item_id: is required");
+  stack.set_item_id("a");
+  EXPECT_TRUE(CheckRequest(stack).ok());
+
+  auto side = Parse<v1::Combatant>("ref: 'a'");
+  side.GetReflection()->MutableUnknownFields(&side)->AddVarint(v1::Combatant::kIdFieldNumber, 1);
+  EXPECT_THAT(std::string(CheckRequest(side).message()), testing::StartsWith("source: set one of"));
 }
 
 TEST(FieldRules, AListHoldsAThousandByDefault) {
