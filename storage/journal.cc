@@ -124,7 +124,7 @@ absl::Status ScanRealm(Connection& connection, RealmKey realm, const RealmVisito
       SELECT key, account, amount FROM arbiter.opening_balances
       WHERE realm = $1::int4 AND key > $2::text::uuid ORDER BY key LIMIT $3::int4)sql";
   constexpr char kProfiles[] = R"sql(
-      SELECT id, head || tail, coalesce(milli_xp, '{}') FROM arbiter.stored_rows
+      SELECT id, state, coalesce(milli_xp, '{}') FROM arbiter.whole_rows
       WHERE realm = $1::int4 AND kind = 'Profile' AND id > $2::text ORDER BY id LIMIT $3::int4)sql";
   const std::string least_uuid = Hex(Digest{});
 

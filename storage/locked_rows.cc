@@ -25,8 +25,8 @@ constexpr char kLoad[] =
 enum LoadColumn : uint8_t { kPlace, kAddress, kBody, kHasTail };
 
 constexpr char kLoadTails[] = R"sql(
-    SELECT (SELECT tail FROM arbiter.stored_rows WHERE ctid = address)
-    FROM unnest($1::text[]::tid[]) WITH ORDINALITY AS wanted (address, place) ORDER BY place)sql";
+    SELECT (SELECT tail FROM arbiter.tails t WHERE (t.realm, t.kind, t.id) = ($1::int4, w.kind, w.id))
+    FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS w (kind, id, place) ORDER BY place)sql";
 
 // A batch of attacks asks for a few tails, if any. One that asks for more probably wants them all.
 constexpr size_t kMostTailsOneByOne = 4;
@@ -114,28 +114,29 @@ absl::string_view LockedRows::TailOf(const RowKey& key) {
   if (row.address.empty()) {
     wanted_assumed_tail_ = true;
   } else if (!row.tail) {
-    std::vector<Original*> rows = {&row};
+    std::vector<RowKey> keys = {key};
     if (++tail_fetches_ > kMostTailsOneByOne) {
-      for (auto& [other_key, other] : locked_) {
-        if (!other.tail && !other.address.empty() && other_key != key) rows.push_back(&other);
+      for (const auto& [other_key, other] : locked_) {
+        if (!other.tail && !other.address.empty() && other_key != key) keys.push_back(other_key);
       }
     }
-    FetchTails(rows);
+    FetchTails(keys);
   }
   return row.tail.value_or("");
 }
 
-void LockedRows::FetchTails(std::span<Original* const> rows) {
-  Array<absl::string_view> addresses;
-  for (const Original* row : rows) addresses.Add(row->address);
-  absl::StatusOr<ResultRows> fetched = connection_.Execute(kLoadTails, addresses);
+void LockedRows::FetchTails(std::span<const RowKey> keys) {
+  const KeyColumns columns(keys);
+  absl::StatusOr<ResultRows> fetched =
+      connection_.Execute(kLoadTails, realm_, columns.kinds, columns.ids);
   // The transaction has then failed, and nothing that is decided in it will count.
   if (!fetched.ok()) return;
   const ResultRows& tails = results_.emplace_back(*std::move(fetched));
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const std::string& tail = tails[i].String(0);
-    rows[i]->tail = tail;
-    largest_row_ = std::max(largest_row_, rows[i]->head.size() + tail.size());
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (tails[i].IsNull(0)) source_.damaged = keys[i];
+    Original& row = locked_.at(keys[i]);
+    row.tail = tails[i].String(0);
+    largest_row_ = std::max(largest_row_, row.head.size() + row.tail->size());
   }
 }
 

@@ -61,7 +61,7 @@ class LockedRows {
   // Runs load_batch, and keeps its result in `results_`.
   absl::Status Lock(std::span<const RowKey> wanted, std::span<const absl::string_view> request_ids);
   absl::string_view TailOf(const RowKey& key);
-  void FetchTails(std::span<Original* const> rows);
+  void FetchTails(std::span<const RowKey> keys);
 
   Connection& connection_;
   const RealmKey realm_;

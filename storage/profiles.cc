@@ -50,7 +50,7 @@ absl::StatusOr<Standing> StandingAt(absl::string_view place) {
 absl::StatusOr<Rows> ReadRows(Connection& connection, RealmKey realm,
                               std::span<const RowKey> keys) {
   constexpr char kSql[] = R"sql(
-      SELECT (SELECT head || tail FROM arbiter.stored_rows r
+      SELECT (SELECT state FROM arbiter.whole_rows r
               WHERE (r.realm, r.kind, r.id) = ($1::int4, k.kind, k.id))
       FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS k (kind, id, place)
       ORDER BY place)sql";
@@ -73,7 +73,7 @@ absl::StatusOr<Rows> ReadRows(Connection& connection, RealmKey realm,
 absl::StatusOr<Page<v1::Profile>> ListProfiles(Connection& connection, RealmKey realm,
                                                const PageRequest& page) {
   constexpr char kSql[] = R"sql(
-      SELECT id, head || tail FROM arbiter.stored_rows
+      SELECT id, state FROM arbiter.whole_rows
       WHERE realm = $1::int4 AND kind = 'Profile' AND id > $2::text
       ORDER BY id LIMIT $3::int4)sql";
   const std::string list = absl::StrCat("profiles/", realm);

@@ -40,7 +40,6 @@ CREATE TABLE arbiter.keys (
 -- Rows ------------------------------------------------------------------------------------------
 
 -- No column that changes is indexed, and pages keep room for a second version, so updates are HOT.
--- `head || tail` is a serialized message. An attack seldom reads the tail, or writes it.
 CREATE TABLE arbiter.stored_rows (
   version  int8 NOT NULL,
   realm    int4 NOT NULL,
@@ -48,14 +47,37 @@ CREATE TABLE arbiter.stored_rows (
   id       text COLLATE "C" NOT NULL,
   milli_xp text,                       -- A player's XP by skill, in JSON: the leaderboard's copy.
   head     bytea NOT NULL,             -- Fields 1 to 99.
-  tail     bytea NOT NULL DEFAULT '',  -- Fields from 100 on: a bag, a bank and cold storage.
+  has_tail bool NOT NULL DEFAULT false,
   PRIMARY KEY (realm, kind, id)
 ) WITH (fillfactor = 70);
+
+-- Finds a row in one page, where the primary key takes three.
+CREATE INDEX stored_rows_by_hash ON arbiter.stored_rows USING hash (hashtextextended(id, realm));
+
+-- An attack seldom reads a tail or writes it, and every update of a row would copy it. The lock on
+-- a row covers its tail.
+CREATE TABLE arbiter.tails (
+  realm int4 NOT NULL,
+  kind  text COLLATE "C" NOT NULL,
+  id    text COLLATE "C" NOT NULL,
+  tail  bytea NOT NULL,  -- Fields from 100 on: a bag, a bank and cold storage.
+  PRIMARY KEY (realm, kind, id)
+) WITH (fillfactor = 85);
+
+-- `state` is a serialized message. If its tail is lost, it does not parse.
+CREATE VIEW arbiter.whole_rows AS
+  SELECT realm, kind, id, milli_xp,
+         head || CASE WHEN NOT has_tail THEN ''
+                      ELSE coalesce((SELECT tail FROM arbiter.tails t
+                                     WHERE (t.realm, t.kind, t.id) = (r.realm, r.kind, r.id)),
+                                    '\xff') END AS state
+  FROM arbiter.stored_rows r;
 
 -- A large value is compressed at each write, which the default method makes slow.
 DO $$
 BEGIN
-  ALTER TABLE arbiter.stored_rows ALTER head SET COMPRESSION lz4, ALTER tail SET COMPRESSION lz4;
+  ALTER TABLE arbiter.stored_rows ALTER head SET COMPRESSION lz4;
+  ALTER TABLE arbiter.tails ALTER tail SET COMPRESSION lz4;
 EXCEPTION WHEN feature_not_supported THEN
   NULL;
 END $$;
@@ -146,7 +168,8 @@ END $$;
 --
 -- A function saves round trips, and keeps its plans without a named statement. Those plans may be
 -- made while the tables are empty and used when they are large, so each statement is written to
--- have one possible plan: a probe by the whole primary key, or by address, for each array element.
+-- have one possible plan: a probe by a whole key, or by address, for each array element. IS TRUE
+-- keeps the planner off an index.
 
 -- Waits for rows in the order given, and locks them.
 CREATE FUNCTION arbiter.await_rows(in_realm int4, kinds text[], ids text[]) RETURNS void
@@ -173,9 +196,9 @@ BEGIN
   RETURN QUERY
     SELECT w.place - 1, held.ctid, held.head, held.has_tail
     FROM unnest(wanted_kinds, wanted_ids) WITH ORDINALITY AS w (kind, id, place)
-    LEFT JOIN LATERAL (SELECT r.ctid, r.head, length(r.tail) > 0 AS has_tail
-                       FROM arbiter.stored_rows r
-                       WHERE (r.realm, r.kind, r.id) = (in_realm, w.kind, w.id)
+    LEFT JOIN LATERAL (SELECT r.ctid, r.head, r.has_tail FROM arbiter.stored_rows r
+                       WHERE hashtextextended(r.id, r.realm) = hashtextextended(w.id, in_realm)
+                         AND ((r.realm, r.kind, r.id) = (in_realm, w.kind, w.id)) IS TRUE
                        FOR UPDATE SKIP LOCKED) AS held ON true
     WHERE held.ctid IS NOT NULL
        OR (SELECT true FROM arbiter.stored_rows r
@@ -207,11 +230,12 @@ AS $$
 DECLARE
   unwritten int8 := cardinality(ids);
   written int8;
+  gone record;
   move record;
 BEGIN
   UPDATE arbiter.stored_rows r
   SET version = c.version, milli_xp = coalesce(c.milli_xp, r.milli_xp), head = c.head,
-      tail = coalesce(c.tail, r.tail)
+      has_tail = coalesce(c.tail <> '', r.has_tail)
   FROM unnest(addresses, versions, milli_xps, heads, tails)
     AS c (address, version, milli_xp, head, tail)
   WHERE r.ctid = c.address AND c.head IS NOT NULL;
@@ -219,13 +243,14 @@ BEGIN
   unwritten := unwritten - written;
 
   IF unwritten > 0 THEN
-    DELETE FROM arbiter.stored_rows r USING unnest(addresses, heads) AS c (address, head)
-    WHERE r.ctid = c.address AND c.head IS NULL;
-    GET DIAGNOSTICS written = ROW_COUNT;
-    unwritten := unwritten - written;
+    FOR gone IN DELETE FROM arbiter.stored_rows r USING unnest(addresses, heads) AS c (address, head)
+                WHERE r.ctid = c.address AND c.head IS NULL RETURNING r.kind, r.id LOOP
+      DELETE FROM arbiter.tails t WHERE (t.realm, t.kind, t.id) = (in_realm, gone.kind, gone.id);
+      unwritten := unwritten - 1;
+    END LOOP;
 
-    INSERT INTO arbiter.stored_rows (realm, kind, id, version, milli_xp, head, tail)
-    SELECT in_realm, c.kind, c.id, c.version, c.milli_xp, c.head, c.tail
+    INSERT INTO arbiter.stored_rows (realm, kind, id, version, milli_xp, head, has_tail)
+    SELECT in_realm, c.kind, c.id, c.version, c.milli_xp, c.head, c.tail <> ''
     FROM unnest(addresses, kinds, ids, versions, milli_xps, heads, tails)
       AS c (address, kind, id, version, milli_xp, head, tail)
     WHERE c.address IS NULL;
@@ -233,6 +258,14 @@ BEGIN
     IF written <> unwritten THEN
       RAISE 'a locked row was not at its address';
     END IF;
+  END IF;
+
+  IF num_nonnulls(VARIADIC tails) > 0 THEN
+    INSERT INTO arbiter.tails (realm, kind, id, tail)
+    SELECT in_realm, c.kind, c.id, c.tail
+    FROM unnest(addresses, kinds, ids, heads, tails) AS c (address, kind, id, head, tail)
+    WHERE c.head IS NOT NULL AND (c.tail <> '' OR (c.tail = '' AND c.address IS NOT NULL))
+    ON CONFLICT (realm, kind, id) DO UPDATE SET tail = excluded.tail;
   END IF;
 
   IF cardinality(movers) > 0 THEN
@@ -330,8 +363,8 @@ CREATE VIEW arbiter.items AS
   SELECT realms.id AS realm, r.id AS profile_id,
          (ARRAY['equipment', 'bag', 'bank', 'cold_storage'])[stack.number - 98] AS container, s.*
   FROM arbiter.realms
-  JOIN arbiter.stored_rows r ON (r.realm, r.kind) = (realms.key, 'Profile'),
-  arbiter.fields(r.head || r.tail) AS stack,
+  JOIN arbiter.whole_rows r ON (r.realm, r.kind) = (realms.key, 'Profile'),
+  arbiter.fields(r.state) AS stack,
   LATERAL (SELECT max(convert_from(bytes, 'UTF8')) FILTER (WHERE number = 1) AS item_id,
                   coalesce(max(value) FILTER (WHERE number = 2), 1) AS count,
                   max(convert_from(bytes, 'UTF8')) FILTER (WHERE number = 3) AS instance_id,

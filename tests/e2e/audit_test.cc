@@ -47,12 +47,12 @@ class Audit : public JournalTest {
 
   void EditAda(const std::function<void(v1::Profile&)>& edit) const {
     v1::Profile ada;
-    ASSERT_TRUE(ada.ParseFromString(
-        Sql(absl::StrCat("SELECT head || tail FROM arbiter.stored_rows", kAda))));
+    ASSERT_TRUE(
+        ada.ParseFromString(Sql(absl::StrCat("SELECT state FROM arbiter.whole_rows", kAda))));
     edit(ada);
     const RowBytes bytes = RowBytes::Of(ada);
-    Sql(absl::StrCat("UPDATE arbiter.stored_rows SET head = ", Bytea(bytes.head),
-                     ", tail = ", Bytea(bytes.tail), kAda));
+    Sql(absl::StrCat("UPDATE arbiter.stored_rows SET head = ", Bytea(bytes.head), kAda));
+    Sql(absl::StrCat("UPDATE arbiter.tails SET tail = ", Bytea(bytes.tail), kAda));
   }
 
   void AddGarnet() const {
@@ -179,10 +179,8 @@ TEST_F(Audit, CatchesWhatIsDeletedCopiedOrGarbled) {
   GrantXp("xp");
   Sql("DELETE FROM arbiter.journal WHERE " + IsEntry("coin"));
   Sql("UPDATE arbiter.journal SET body = substr(body, 1, 40) WHERE " + IsEntry("xp"));
-  Sql(absl::StrCat(
-      "INSERT INTO arbiter.stored_rows (version, realm, kind, id, milli_xp, head) ",
-      "SELECT version, realm, kind, 'twin', milli_xp, head || tail FROM arbiter.stored_rows",
-      kAda));
+  Sql(absl::StrCat("INSERT INTO arbiter.stored_rows (version, realm, kind, id, milli_xp, head) ",
+                   "SELECT 1, realm, kind, 'twin', milli_xp, state FROM arbiter.whole_rows", kAda));
   EXPECT_THAT(Complaints(),
               AllOf(HasSubstr("bo has 26 coin in the bag, and the journal adds up to 25"),
                     HasSubstr("unreadable: the entry with ordinal "),

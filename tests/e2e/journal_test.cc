@@ -196,9 +196,9 @@ class Secrets : public JournalTest {
   template <typename Row>
   Row Stored() const {
     Row row;
-    EXPECT_TRUE(row.ParseFromString(Sql(absl::StrCat(
-        "SELECT head || tail FROM arbiter.stored_rows WHERE realm = $realm AND kind = '",
-        Row::descriptor()->name(), "'"))));
+    EXPECT_TRUE(row.ParseFromString(
+        Sql(absl::StrCat("SELECT state FROM arbiter.whole_rows WHERE realm = $realm AND kind = '",
+                         Row::descriptor()->name(), "'"))));
     return row;
   }
 

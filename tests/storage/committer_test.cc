@@ -1,4 +1,5 @@
 #include "storage/committer.h"
+#include "proto/errors.h"
 
 #include <memory>
 #include <string>
@@ -188,14 +189,41 @@ TEST_F(CommitterTest, ACorruptRowFailsOnlyTheCommandsThatReadIt) {
               ElementsAre("STORAGE_FAILED", "applied"));
 }
 
+std::string SetTail(const std::string& id, const std::string& hex) {
+  return absl::StrCat("WITH r AS (UPDATE arbiter.stored_rows SET has_tail = true WHERE id = '", id,
+                      "' RETURNING realm, kind, id) INSERT INTO arbiter.tails ",
+                      "SELECT *, decode('", hex, "', 'hex') FROM r");
+}
+
 TEST_F(CommitterTest, ACorruptTailFailsTheCommandsThatReadItAndIsNotOverwritten) {
   Create({"ann", "bob", "cat"});
   // A stack in the bag, whose own bytes are cut short.
-  Sql(R"(UPDATE arbiter.stored_rows SET tail = '\xa20601ff' WHERE id = 'cat')");
+  Sql(SetTail("cat", "a20601ff"));
   EXPECT_THAT(RunTogether(Pay("1", "ann", "cat"), Pay("2", "ann", "bob")),
               ElementsAre("STORAGE_FAILED", "applied"));
-  EXPECT_EQ(Sql("SELECT right(tail::text, 8) FROM arbiter.stored_rows WHERE id = 'cat'"),
-            "a20601ff");
+  EXPECT_EQ(Sql("SELECT right(tail::text, 8) FROM arbiter.tails WHERE id = 'cat'"), "a20601ff");
+}
+
+TEST_F(CommitterTest, ALostTailIsNotTakenForAnEmptyOne) {
+  Create({"ann", "cat"});
+  Sql("UPDATE arbiter.stored_rows SET has_tail = true WHERE id = 'cat'");
+  EXPECT_EQ(Run(Pay("r", "ann", "cat")), "STORAGE_FAILED");
+  EXPECT_EQ(ReasonOf(ListProfiles(connection_, realm_, {}).status()), "STORAGE_FAILED");
+}
+
+TEST_F(CommitterTest, ATailIsEmptiedRefilledAndDeletedWithItsRow) {
+  v1::Profile rich = ProfileWithHp("ann", 1);
+  rich.add_bank()->set_item_id("coin");
+  const std::string items = "SELECT item_id FROM arbiter.items";
+  for (const char* round : {"first", "second"}) {
+    EXPECT_EQ(Run(Put(absl::StrCat(round, " fill"), rich)), "applied");
+    EXPECT_EQ(Sql(items), "coin");
+    EXPECT_EQ(Run(Put(absl::StrCat(round, " empty"), ProfileWithHp("ann", 1))), "applied");
+    EXPECT_EQ(Sql(items), "");
+  }
+  EXPECT_EQ(Run(Put("fill", rich)), "applied");
+  EXPECT_EQ(Run(Delete("delete", "ann")), "applied");
+  EXPECT_EQ(Sql("SELECT count(*) FROM arbiter.tails"), "0");
 }
 
 TEST_F(CommitterTest, ATailSurvivesEditsOfTheHeadAndIsThereForWhoeverAsks) {
@@ -260,13 +288,13 @@ TEST_F(CommitterTest, OddIdsAreStoredIntactOrRefused) {
 
 TEST_F(CommitterTest, FieldsOfALaterReleaseSurviveARewrite) {
   Create({"ann", "bob"});
-  Sql(R"(UPDATE arbiter.stored_rows SET head = head || '\xf80507', tail = '\xc03e08' WHERE id = 'ann')");
+  Sql(R"(UPDATE arbiter.stored_rows SET head = head || '\xf80507' WHERE id = 'ann')");
+  Sql(SetTail("ann", "c03e08"));
   EXPECT_EQ(Run(Pay("r", "ann", "bob")), "applied");
   EXPECT_EQ(Sql("SELECT id, number, value FROM arbiter.stored_rows, arbiter.fields(head) WHERE "
                 "number > 90"),
             "ann|95|7");
-  EXPECT_EQ(Sql("SELECT id, number, value FROM arbiter.stored_rows, arbiter.fields(tail)"),
-            "ann|1000|8");
+  EXPECT_EQ(Sql("SELECT id, number, value FROM arbiter.tails, arbiter.fields(tail)"), "ann|1000|8");
 }
 
 TEST_F(CommitterTest, ACommandPastItsDeadlineIsDroppedUnrun) {
