@@ -6,9 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
-#include <functional>
 #include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -88,24 +86,38 @@ struct Checklist {
   std::vector<Field> fields;
 };
 
-using WireFields = absl::InlinedVector<WireField, 16>;
+// All the values of one field, which are serialized side by side.
+struct Run {
+  WireField first;
+  absl::string_view all;
+};
+using Runs = absl::InlinedVector<Run, 8>;
 
-WireFields FieldsIn(absl::string_view message) {
-  WireFields fields;
-  ForEachField(message, [&](const WireField& field) { fields.push_back(field); });
-  return fields;
+// The first `most` of them, so that a flood of unknown fields takes no memory.
+Runs RunsIn(absl::string_view message, size_t most) {
+  Runs runs;
+  ForEachField(message, [&](const WireField& field) {
+    Run* const last = runs.empty() ? nullptr : &runs.back();
+    if (last != nullptr && last->all.end() == field.whole.begin() &&
+        last->first.number == field.number && last->first.type == field.type) {
+      last->all = {last->all.data(), last->all.size() + field.whole.size()};
+    } else if (runs.size() < most) {
+      runs.push_back({field, field.whole});
+    }
+  });
+  return runs;
 }
 
-// The elements of a list of numbers, which is serialized as one field.
-WireFields Unpacked(const WireField& list, const FieldDescriptor& field) {
-  google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(list.bytes.data()),
-                                               static_cast<int>(list.bytes.size()));
+// A list of numbers is serialized as one value.
+void ForEachElement(const Run& list, const FieldDescriptor& field, const auto& visit) {
+  if (!field.is_packed()) return ForEachField(list.all, visit);
+  const absl::string_view bytes = list.first.bytes;
+  google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()),
+                                               static_cast<int>(bytes.size()));
   const bool doubles = field.type() == FieldDescriptor::TYPE_DOUBLE;
-  WireFields elements;
   for (uint64_t bits = 0; doubles ? input.ReadLittleEndian64(&bits) : input.ReadVarint64(&bits);) {
-    elements.push_back({.value = static_cast<int64_t>(bits)});
+    visit(WireField{.value = static_cast<int64_t>(bits)});
   }
-  return elements;
 }
 
 template <typename Time>
@@ -123,21 +135,23 @@ class Walk {
 
   void Fields(absl::string_view message, const Descriptor& type) {
     const auto& [required_oneofs, fields] = Checklist::Of(type);
-    const WireFields values = FieldsIn(message);
+    const Runs runs = RunsIn(message, fields.size());
     for (const OneofDescriptor* oneof : required_oneofs) {
       const bool set = std::ranges::any_of(fields, [&](const Checklist::Field& field) {
         return field.descriptor->containing_oneof() == oneof &&
-               std::ranges::any_of(values, std::bind_front(&Checklist::Field::Matches, &field));
+               std::ranges::any_of(runs, [&](const Run& run) { return field.Matches(run.first); });
       });
       if (!set) UnsetOneof(*oneof);
     }
-    const WireField* next = values.begin();
+    const Run* next = runs.begin();
     for (const Checklist::Field& field : fields) {
-      const WireField* const first = next;
-      while (next != values.end() && field.Matches(*next)) ++next;
-      if (next == first && !field.rules->required()) continue;
-      Within({.name = field.descriptor->name()},
-             [&] { Values({first, next}, *field.descriptor, *field.rules); });
+      const Run* const run = next != runs.end() && field.Matches(next->first) ? next++ : nullptr;
+      if (run == nullptr && !field.rules->required()) continue;
+      Within({.name = field.descriptor->name()}, [&] {
+        if (run == nullptr) return Fault("is required");
+        field.descriptor->is_repeated() ? Elements(*run, *field.descriptor, *field.rules)
+                                        : Check(run->first, *field.descriptor, *field.rules);
+      });
     }
   }
 
@@ -179,32 +193,23 @@ class Walk {
            [&] { Fault(absl::StrCat("set one of ", absl::StrJoin(names, ", "))); });
   }
 
-  void Values(std::span<const WireField> values, const FieldDescriptor& field,
-              const v1::FieldRules& rules) {
-    if (values.empty()) return Fault("is required");
-    if (!field.is_repeated()) return Check(values.front(), field, rules);
-    if (!field.is_packed()) return Elements(values, field, rules);
-    Elements(Unpacked(values.front(), field), field, rules);
-  }
-
-  void Elements(std::span<const WireField> list, const FieldDescriptor& field,
-                const v1::FieldRules& rules) {
+  void Elements(const Run& list, const FieldDescriptor& field, const v1::FieldRules& rules) {
+    int size = 0;
+    ForEachElement(list, field, [&](const WireField&) { ++size; });
     const int limit = rules.max_items() > 0 ? rules.max_items() : kDefaultMaxItems;
-    if (std::ssize(list) > limit) {
-      return Fault(absl::StrCat("has ", list.size(), " elements, and the limit is ", limit));
+    if (size > limit) {
+      return Fault(absl::StrCat("has ", size, " elements, and the limit is ", limit));
     }
-    for (int i = 0; i < std::ssize(list); ++i) {
-      if (!field.is_map()) {
-        Within({.index = i}, [&] { Check(list[i], field, rules); });
-        continue;
-      }
+    int index = 0;
+    ForEachElement(list, field, [&](const WireField& element) {
+      if (!field.is_map()) return Within({.index = index++}, [&] { Check(element, field, rules); });
       // A key and a value are serialized even where they are zero.
-      const WireFields entry = FieldsIn(list[i].bytes);
-      Within({.name = entry.at(0).bytes, .is_key = true}, [&] {
-        Check(entry.at(0), *field.message_type()->map_key(), rules);
-        Check(entry.at(1), *field.message_type()->map_value(), rules);
+      const Runs entry = RunsIn(element.bytes, 2);
+      Within({.name = entry.at(0).first.bytes, .is_key = true}, [&] {
+        Check(entry.at(0).first, *field.message_type()->map_key(), rules);
+        Check(entry.at(1).first, *field.message_type()->map_value(), rules);
       });
-    }
+    });
   }
 
   void Check(const WireField& value, const FieldDescriptor& field, const v1::FieldRules& rules) {

@@ -28,6 +28,9 @@ constexpr char kLoadTails[] = R"sql(
     SELECT (SELECT tail FROM arbiter.tails t WHERE (t.realm, t.kind, t.id) = ($1::int4, w.kind, w.id))
     FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS w (kind, id, place) ORDER BY place)sql";
 
+// Stands for a tail that is lost, so that only the commands that read it fail.
+constexpr absl::string_view kUnparsable = "\xff";
+
 // A batch of attacks asks for a few tails, if any. One that asks for more probably wants them all.
 constexpr size_t kMostTailsOneByOne = 4;
 
@@ -133,9 +136,8 @@ void LockedRows::FetchTails(std::span<const RowKey> keys) {
   if (!fetched.ok()) return;
   const ResultRows& tails = results_.emplace_back(*std::move(fetched));
   for (size_t i = 0; i < keys.size(); ++i) {
-    if (tails[i].IsNull(0)) source_.damaged = keys[i];
     Original& row = locked_.at(keys[i]);
-    row.tail = tails[i].String(0);
+    row.tail = tails[i].IsNull(0) ? kUnparsable : absl::string_view(tails[i].String(0));
     largest_row_ = std::max(largest_row_, row.head.size() + row.tail->size());
   }
 }

@@ -53,6 +53,7 @@ CREATE TABLE arbiter.stored_rows (
 
 -- Finds a row in one page, where the primary key takes three.
 CREATE INDEX stored_rows_by_hash ON arbiter.stored_rows USING hash (hashtextextended(id, realm));
+ALTER INDEX arbiter.stored_rows_by_hash ALTER 1 SET STATISTICS 5;  -- As its table's, below.
 
 -- An attack seldom reads a tail or writes it, and every update of a row would copy it. The lock on
 -- a row covers its tail.
@@ -151,14 +152,15 @@ CREATE TABLE arbiter.pruned_through (
   realm   int4 PRIMARY KEY
 );
 
--- These two change so fast that they are analyzed every minute, and no plan needs more than rough
+-- These three change so fast that they are analyzed every minute, and no plan needs more than rough
 -- statistics of them. With the default sample, that takes a core for a second or two.
 DO $$
 DECLARE
   c record;
 BEGIN
   FOR c IN SELECT attrelid::regclass AS table_name, attname FROM pg_attribute
-           WHERE attrelid IN ('arbiter.stored_rows'::regclass, 'arbiter.journal'::regclass)
+           WHERE attrelid IN ('arbiter.stored_rows'::regclass, 'arbiter.tails'::regclass,
+                              'arbiter.journal'::regclass)
              AND attnum > 0 LOOP
     EXECUTE format('ALTER TABLE %s ALTER %I SET STATISTICS 5', c.table_name, c.attname);
   END LOOP;
