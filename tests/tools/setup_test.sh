@@ -49,6 +49,23 @@ test_leaves_apt_alone_when_nothing_is_missing() {
   expect_no_call '^apt-get'
 }
 
+test_builds_with_clang_19_only_where_apt_lacks_22() {
+  fake_bazel 7.7.1
+  echo clang-19 lld-19 clang-22 lld-22 >"$MACHINE/absent"
+  fake apt-cache <<<'[[ $* == "show clang-19" ]]'
+  run ./dev build
+  expect_call '^apt-get .* install .* clang-19 lld-19$'
+  expect_call '^bazel build .*--repo_env=CC=clang-19 '
+
+  local status # apt knows both versions, or has no lists yet.
+  for status in 0 100; do
+    fake apt-cache <<<"exit $status"
+    run ./dev build
+    expect_call '^apt-get .* install .* clang-22 lld-22$'
+    expect_call '^bazel build .*--repo_env=CC=clang-22 '
+  done
+}
+
 test_installs_through_sudo_unless_root() {
   fake_bazel 7.7.1
   fake sudo </dev/null

@@ -18,7 +18,7 @@ run_bazel() (
     bazel=$CONDA_TOOLS/bin/bazel-real
     startup=("--output_user_root=$CONDA_TOOLS/share/bazel")
   fi
-  exec "$bazel" "${startup[@]}" "$verb" "--disk_cache=$CACHE/disk" \
+  exec "$bazel" "${startup[@]}" "$verb" "--disk_cache=$CACHE/disk" "--repo_env=CC=clang-$CLANG" \
     "--action_env=ARBITER_TOOLCHAIN=$(toolchain_digest)" "$@"
 )
 

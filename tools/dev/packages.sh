@@ -1,8 +1,15 @@
 # shellcheck shell=bash
 # The Debian packages that each job needs, and their installation.
 
+apt_knows() { apt-cache show "$1" &>/dev/null; }
+
+# Debian 12 has Clang 22 only in its security suite, which a minimal system may not have among its
+# sources. An apt that knows neither version has yet to fetch its lists.
+CLANG=22
+if ! command -v clang-22 >/dev/null && ! apt_knows clang-22 && apt_knows clang-19; then CLANG=19; fi
+
 COMPILE_PACKAGES=(
-  clang-22 lld-22 protobuf-compiler libjemalloc-dev
+  "clang-$CLANG" "lld-$CLANG" protobuf-compiler libjemalloc-dev
   libabsl-dev libcli11-dev libcsv-dev libgnutls28-dev libgrpc++-dev liblz4-dev libmicrohttpd-dev
   libnghttp2-dev libpqxx-dev libprotobuf-dev libsodium-dev libspdlog-dev libyaml-cpp-dev
   prometheus-cpp-dev
@@ -16,7 +23,7 @@ PYTHON_PACKAGES=(python3-grpcio python3-protobuf python3-pytest python3-yaml)
 DEB_PACKAGES=(debhelper)
 # The real programs against which the examples and the deployment files are tested.
 PEER_PACKAGES=(godot3-server lintian prometheus)
-SANITIZER_PACKAGES=(libclang-rt-22-dev llvm-22)
+SANITIZER_PACKAGES=("libclang-rt-$CLANG-dev" "llvm-$CLANG")
 
 # Prints "NAME VERSION" for each installed package among the names or patterns given.
 installed_packages() {
