@@ -49,7 +49,7 @@ test_leaves_apt_alone_when_nothing_is_missing() {
   expect_no_call '^apt-get'
 }
 
-test_builds_with_clang_19_only_where_apt_lacks_22() {
+test_installs_clang_19_only_where_apt_lacks_22() {
   fake_bazel 7.7.1
   echo clang-19 lld-19 clang-22 lld-22 >"$MACHINE/absent"
   fake apt-cache <<<'[[ $* == "show clang-19" ]]'
@@ -64,6 +64,17 @@ test_builds_with_clang_19_only_where_apt_lacks_22() {
     expect_call '^apt-get .* install .* clang-22 lld-22$'
     expect_call '^bazel build .*--repo_env=CC=clang-22 '
   done
+}
+
+test_keeps_to_an_installed_clang() {
+  fake_bazel 7.7.1
+  fake apt-cache </dev/null
+  fake clang-19 </dev/null
+  run ./dev build
+  expect_call '^bazel build .*--repo_env=CC=clang-19 '
+  fake clang-22 </dev/null
+  run ./dev build
+  expect_call '^bazel build .*--repo_env=CC=clang-22 '
 }
 
 test_installs_through_sudo_unless_root() {

@@ -3,10 +3,19 @@
 
 apt_knows() { apt-cache show "$1" &>/dev/null; }
 
-# Debian 12 has Clang 22 only in its security suite, which a minimal system may not have among its
-# sources. An apt that knows neither version has yet to fetch its lists.
-CLANG=22
-if ! command -v clang-22 >/dev/null && ! apt_knows clang-22 && apt_knows clang-19; then CLANG=19; fi
+# Prints the version of Clang to build with. One that is installed comes first, or an update of
+# apt's lists would rebuild everything. Debian 12 has 22 only in its security suite, which a minimal
+# system may lack. An apt that knows neither version has yet to fetch its lists.
+clang_version() {
+  local test version
+  for test in "command -v" apt_knows; do
+    for version in 22 19; do
+      if $test "clang-$version" >/dev/null; then echo "$version" && return; fi
+    done
+  done
+  echo 22
+}
+CLANG=$(clang_version)
 
 COMPILE_PACKAGES=(
   "clang-$CLANG" "lld-$CLANG" protobuf-compiler libjemalloc-dev
