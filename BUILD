@@ -4,6 +4,7 @@ exports_files(
         ".ci/run",
         "README.md",
         "dev",
+        "package-lock.json",
     ],
     visibility = ["//tests:__subpackages__"],
 )

@@ -129,6 +129,7 @@ arbiter_library(
         ":store_flags",
         "//base:api",
         "//base:errors",
+        "//console:files",
         "//content:editor",
         "//content:lineage",
         "//content:load",

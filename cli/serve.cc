@@ -16,6 +16,7 @@
 #include "cli/command.h"
 #include "cli/stop_signal.h"
 #include "cli/store_flags.h"
+#include "console/files.h"
 #include "content/editor/definitions.h"
 #include "content/lineage.h"
 #include "content/load.h"
@@ -40,6 +41,7 @@ struct Flags {
   StoreFlags store;
   std::string content;
   bool watch = false;
+  bool no_console = false;
   std::string log_format = "plain";
   std::string log_level = "info";
   absl::Duration drain_delay;
@@ -142,8 +144,13 @@ void Announce(const Replica& replica, const Flags& flags) {
 
   std::cout << "Arbiter is serving. Ctrl-C stops it.\n\n  gRPC      " << grpc << '\n';
   const bool tls = !flags.ports.tls.empty();
-  if (http)
-    std::cout << "  JSON      " << (tls ? "https://" : "http://") << http->ToString() << '\n';
+  if (http) {
+    const char* scheme = tls ? "https://" : "http://";
+    std::cout << "  JSON      " << scheme << http->ToString() << '\n';
+    if (!flags.no_console) {
+      std::cout << "  console   " << scheme << http->ForClients().ToString() << "/console/\n";
+    }
+  }
   if (metrics) {
     std::cout << "  metrics   http://" << metrics->ForClients().ToString() << "/metrics\n";
   }
@@ -177,6 +184,7 @@ absl::Status Run(const Flags& flags) {
   CatchStopSignals();
   services::ReplicaOptions options{
       .ports = Chosen(flags.ports), .drain_delay = flags.drain_delay, .retention = flags.retention};
+  if (!flags.no_console) options.console = console::Files();
   RETURN_IF_ERROR(CheckRetention(flags.retention));
   ASSIGN_OR_RETURN(options.store, flags.store.Chosen());
   if (flags.watch && flags.content.empty()) {
@@ -209,6 +217,7 @@ Subcommand Serve() {
       .options = flags->store.Options({
           {"--listen", "The HOST:PORT for gRPC. Port 0 takes any that is free", &flags->ports.grpc},
           {"--http", "The HOST:PORT for JSON over HTTP, or off", &flags->ports.http},
+          {"--no-console", "Serve no web console on the HTTP port", &flags->no_console},
           {"--metrics", "The HOST:PORT for /metrics, /healthz and /readyz, or off",
            &flags->ports.metrics},
           {"--tls-cert", "A PEM certificate chain for gRPC and HTTP, reloaded when it changes",

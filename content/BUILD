@@ -255,6 +255,26 @@ arbiter_library(
 )
 
 arbiter_library(
+    name = "lab",
+    srcs = ["lab.cc"],
+    hdrs = ["lab.h"],
+    visibility = [":users"],
+    deps = [
+        ":diff",
+        ":files",
+        ":load",
+        ":templates",
+        ":write",
+        "//base:decision",
+        "//base:errors",
+        "//base:units",
+        "//content/cases",
+        "//proto:lab_service_proto",
+        "//rules/rulesets/ability/pack",
+    ],
+)
+
+arbiter_library(
     name = "lineage",
     srcs = ["lineage.cc"],
     hdrs = ["lineage.h"],

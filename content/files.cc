@@ -12,6 +12,7 @@
 #include <system_error>
 #include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -40,12 +41,17 @@ bool IsWorkbook(const fs::path& name) {
   return extension == ".xlsx" || extension == ".xls" || extension == ".ods";
 }
 
-// Whether a line near the top has a cell that says `id`, with `separator` beside it.
-bool HasIdCell(const fs::path& path, char separator) {
-  if (std::error_code unseen; !fs::is_regular_file(path, unseen)) return false;
-  constexpr size_t kTopBytes = size_t{16} * 1024;
+constexpr size_t kTopBytes = size_t{16} * 1024;
+
+std::string TopOf(const fs::path& path) {
+  if (std::error_code unseen; !fs::is_regular_file(path, unseen)) return "";
   std::string top(kTopBytes, '\0');
   std::ifstream(path, std::ios::binary).read(top.data(), kTopBytes);
+  return top;
+}
+
+// Whether a line at the top of a file has a cell that says `id`, with `separator` beside it.
+bool HasIdCell(std::string top, char separator) {
   // That leaves the ASCII of any encoding, with no byte order mark.
   std::erase_if(top, [](char byte) {
     return byte == '\0' || byte == '"' || byte == ' ' || !absl::ascii_isascii(byte);
@@ -57,22 +63,64 @@ bool HasIdCell(const fs::path& path, char separator) {
   });
 }
 
-// Excel saves its tab-separated and UTF-16 sheets as .txt, and so do people their notes.
-bool IsNotes(const fs::path& path) { return ExtensionOf(path) == ".txt" && !HasIdCell(path, '\t'); }
-
-// The name that a pack file had before Notepad or TextEdit added to it, or else an empty one.
-fs::path MeantName(const fs::path& path) {
-  const std::string extension = ExtensionOf(path);
-  if (extension != ".txt" && extension != ".rtf") return {};
-  if (FormatOf(path.stem().string()) != Format::kNone) return path.stem();
-  const bool is_table = HasIdCell(path, ',') || HasIdCell(path, ';');
-  return is_table ? path.filename().replace_extension(".csv") : fs::path();
-}
-
 Part PartOf(Format format) {
   if (format == Format::kCases) return Part::kCases;
   return format == Format::kRules ? Part::kRules : Part::kData;
 }
+
+// Tells one part's files from the others, wherever they are, and warns of those that were likely
+// meant for the pack.
+class Sieve {
+ public:
+  // Gives the first kTopBytes of the file, and is called only where its name is not enough.
+  using Top = absl::FunctionRef<std::string()>;
+
+  Sieve(Part part, std::vector<Problem>& problems) : part_(part), problems_(problems) {}
+
+  bool Keeps(const fs::path& name, Top top) {
+    const Format format = FormatOf(name.string());
+    // Excel saves its tab-separated and UTF-16 sheets as .txt, and so do people their notes.
+    if (format != Format::kNone && PartOf(format) == part_ &&
+        (ExtensionOf(name) != ".txt" || HasIdCell(top(), '\t'))) {
+      has_table_ = has_table_ || format == Format::kTable;
+      return true;
+    }
+    if (part_ == Part::kData && IsWorkbook(name)) workbooks_.push_back(name);
+    if (part_ == Part::kData) WarnIfMisnamed(name, top);
+    return false;
+  }
+
+  void Finish() {
+    if (has_table_) return;
+    for (const fs::path& workbook : workbooks_) {
+      Warn(workbook, "a workbook is not read: save each of its sheets as CSV");
+    }
+  }
+
+ private:
+  void Warn(const fs::path& name, std::string message) {
+    problems_.push_back(
+        {.severity = Severity::kWarning, .file = name.string(), .message = std::move(message)});
+  }
+
+  // Notepad and TextEdit add to the name that a file is given.
+  void WarnIfMisnamed(const fs::path& name, Top top) {
+    const std::string extension = ExtensionOf(name);
+    if (extension != ".txt" && extension != ".rtf") return;
+    fs::path meant = name.stem();
+    if (FormatOf(meant.string()) == Format::kNone) {
+      if (!HasIdCell(top(), ',') && !HasIdCell(top(), ';')) return;
+      meant += ".csv";
+    }
+    Warn(name, absl::StrCat("the file is not read, since its name ends in ", extension,
+                            ": save it as plain text, named ", meant.string()));
+  }
+
+  const Part part_;
+  std::vector<Problem>& problems_;
+  std::vector<fs::path> workbooks_;
+  bool has_table_ = false;
+};
 
 // Finds the pack files of a folder. It follows links, as a mounted ConfigMap needs.
 class Listing {
@@ -83,13 +131,13 @@ class Listing {
   };
 
   Listing(const fs::path& folder, Part part, std::vector<Problem>& problems)
-      : folder_(folder), part_(part), problems_(problems) {
+      : folder_(folder), sieve_(part, problems), problems_(problems) {
     if (struct stat facts{}; stat(folder.c_str(), &facts) == 0) {
       visited_.emplace(facts.st_dev, facts.st_ino);
     }
     Visit("", 0);
     std::ranges::sort(entries_, {}, &Entry::name);
-    for (const fs::path& workbook : workbooks_) WarnUnlessExported(workbook);
+    sieve_.Finish();
   }
 
   const std::vector<Entry>& entries() const { return entries_; }
@@ -113,52 +161,26 @@ class Listing {
   }
 
   void Consider(const fs::path& name, size_t depth) {
-    const Format format = FormatOf(name.string());
-    const bool wanted =
-        format != Format::kNone && PartOf(format) == part_ && !IsNotes(folder_ / name);
     struct stat facts{};
-    if (stat((folder_ / name).c_str(), &facts) != 0) {
-      if (wanted) Fail(name, absl::StrCat("cannot read the file: ", LastError()));
-    } else if (S_ISDIR(facts.st_mode)) {
+    const std::string fault = stat((folder_ / name).c_str(), &facts) == 0 ? "" : LastError();
+    if (S_ISDIR(facts.st_mode)) {
       if (visited_.emplace(facts.st_dev, facts.st_ino).second) Visit(name, depth + 1);
-    } else if (wanted && !S_ISREG(facts.st_mode)) {
-      Fail(name, "is not an ordinary file");
-    } else if (wanted) {
-      entries_.push_back({name.string(), facts});
-    } else if (part_ == Part::kData && IsWorkbook(name)) {
-      workbooks_.push_back(name);
-    } else if (part_ == Part::kData) {
-      WarnIfMisnamed(name);
+      return;
     }
-  }
-
-  void WarnIfMisnamed(const fs::path& name) {
-    const fs::path meant = MeantName(folder_ / name);
-    if (meant.empty()) return;
-    problems_.push_back(
-        {.severity = Severity::kWarning,
-         .file = name.string(),
-         .message = absl::StrCat("the file is not read, since its name ends in ", ExtensionOf(name),
-                                 ": save it as plain text, named ", meant.string())});
-  }
-
-  void WarnUnlessExported(const fs::path& workbook) {
-    const auto is_table = [](const Entry& entry) { return FormatOf(entry.name) == Format::kTable; };
-    if (std::ranges::any_of(entries_, is_table)) return;
-    problems_.push_back({.severity = Severity::kWarning,
-                         .file = workbook.string(),
-                         .message = "a workbook is not read: save each of its sheets as CSV"});
+    if (!sieve_.Keeps(name, [&] { return TopOf(folder_ / name); })) return;
+    if (!fault.empty()) return Fail(name, absl::StrCat("cannot read the file: ", fault));
+    if (!S_ISREG(facts.st_mode)) return Fail(name, "is not an ordinary file");
+    entries_.push_back({name.string(), facts});
   }
 
   const fs::path& folder_;
-  const Part part_;
+  Sieve sieve_;
   std::vector<Problem>& problems_;
   std::vector<Entry> entries_;
-  std::vector<fs::path> workbooks_;
   std::set<std::pair<dev_t, ino_t>> visited_;
 };
 
-bool WithinLimits(const std::vector<Listing::Entry>& entries, std::vector<Problem>& problems) {
+bool WithinLimits(const auto& entries, auto size_of, std::vector<Problem>& problems) {
   const size_t problems_before = problems.size();
   const auto check = [&](const std::string& file, size_t bytes, size_t limit) {
     if (bytes <= limit) return;
@@ -168,9 +190,9 @@ bool WithinLimits(const std::vector<Listing::Entry>& entries, std::vector<Proble
                                  " bytes, and the limit is ", limit / kMebibyte, " MiB")});
   };
   size_t total = 0;
-  for (const Listing::Entry& entry : entries) {
-    check(entry.name, entry.facts.st_size, kMaxFileBytes);
-    total += entry.facts.st_size;
+  for (const auto& entry : entries) {
+    check(entry.name, size_of(entry), kMaxFileBytes);
+    total += size_of(entry);
   }
   check("", total, kMaxPackBytes);
   if (entries.size() > kMaxFiles) {
@@ -196,7 +218,8 @@ std::vector<PackFile> ReadFolder(const fs::path& folder, Part part,
                                  std::vector<Problem>& problems) {
   const Listing listing(folder, part, problems);
   std::vector<PackFile> files;
-  if (!WithinLimits(listing.entries(), problems)) return files;
+  const auto size_of = [](const Listing::Entry& entry) { return entry.facts.st_size; };
+  if (!WithinLimits(listing.entries(), size_of, problems)) return files;
   for (const auto& [name, facts] : listing.entries()) {
     std::string bytes(facts.st_size, '\0');
     std::ifstream stream(folder / name, std::ios::binary);
@@ -207,6 +230,26 @@ std::vector<PackFile> ReadFolder(const fs::path& folder, Part part,
     const std::string cause = stream.is_open() ? "it changed meanwhile" : LastError();
     problems.push_back({.file = name, .message = absl::StrCat("cannot read the file: ", cause)});
   }
+  return files;
+}
+
+std::vector<PackFile> PartOf(const std::vector<PackFile>& upload, Part part,
+                             std::vector<Problem>& problems) {
+  Sieve sieve(part, problems);
+  std::vector<PackFile> files;
+  for (const PackFile& file : upload) {
+    const fs::path name(file.name);
+    if (std::ranges::any_of(name, IsClutter)) continue;
+    if (sieve.Keeps(name, [&] { return file.bytes.substr(0, kTopBytes); })) files.push_back(file);
+  }
+  sieve.Finish();
+  std::ranges::sort(files, {}, &PackFile::name);
+  if (const auto twin = std::ranges::adjacent_find(files, {}, &PackFile::name);
+      twin != files.end()) {
+    problems.push_back({.file = twin->name, .message = "two files have this name"});
+  }
+  const auto size_of = [](const PackFile& file) { return file.bytes.size(); };
+  if (!WithinLimits(files, size_of, problems)) files.clear();
   return files;
 }
 

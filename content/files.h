@@ -33,6 +33,10 @@ enum class Part { kData, kRules, kCases };
 std::vector<PackFile> ReadFolder(const std::filesystem::path& folder, Part part,
                                  std::vector<Problem>& problems);
 
+// The same from all the files of a folder that lies elsewhere.
+std::vector<PackFile> PartOf(const std::vector<PackFile>& upload, Part part,
+                             std::vector<Problem>& problems);
+
 // Changes whenever ReadFolder might read something else, and reads no file itself.
 std::string FolderStamp(const std::filesystem::path& folder);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <iostream>
 #include <string>
 #include <utility>
@@ -87,6 +88,27 @@ LoadedPack Load(const std::vector<PackFile>& files,
   return Load(files, rule_files, /*own_rules_win=*/true);
 }
 
+// `read_part(Part, problems)` gives the files of a folder.
+LoadedPack LoadParts(const auto& read_part) {
+  LoadedPack loaded;
+  const std::vector<PackFile> files = read_part(Part::kData, loaded.problems);
+  if (files.empty() && std::ranges::none_of(loaded.problems, IsError)) {
+    loaded.problems.push_back({.message = "the folder has no YAML, JSON or CSV file"});
+  }
+  // Without one of its files, a pack would seem to have many faults that it does not.
+  if (std::ranges::none_of(loaded.problems, IsError)) {
+    std::vector<PackFile> rules;
+    LoadedPack read = Load(files, [&] {
+      rules = read_part(Part::kRules, loaded.problems);
+      return std::ranges::none_of(loaded.problems, IsError) ? &rules : nullptr;
+    });
+    loaded.catalog = std::move(read.catalog);
+    loaded.draft = std::move(read.draft);
+    loaded.problems.insert(loaded.problems.end(), read.problems.begin(), read.problems.end());
+  }
+  return loaded;
+}
+
 // The result is never freed.
 const std::shared_ptr<const Catalog>& BuiltIn(LoadedPack pack) {
   const auto& loaded = *new LoadedPack(std::move(pack));
@@ -115,26 +137,15 @@ absl::Status LoadedPack::status() const {
 }
 
 LoadedPack LoadFolder(const std::filesystem::path& folder) {
-  LoadedPack loaded;
-  const std::vector<PackFile> files = ReadFolder(folder, Part::kData, loaded.problems);
-  if (files.empty() && std::ranges::none_of(loaded.problems, IsError)) {
-    loaded.problems.push_back({.message = "the folder has no YAML, JSON or CSV file"});
-  }
-  // Without one of its files, a pack would seem to have many faults that it does not.
-  if (std::ranges::none_of(loaded.problems, IsError)) {
-    std::vector<PackFile> rules;
-    LoadedPack read = Load(files, [&] {
-      rules = ReadFolder(folder, Part::kRules, loaded.problems);
-      return std::ranges::none_of(loaded.problems, IsError) ? &rules : nullptr;
-    });
-    loaded.catalog = std::move(read.catalog);
-    loaded.draft = std::move(read.draft);
-    loaded.problems.insert(loaded.problems.end(), read.problems.begin(), read.problems.end());
-  }
+  LoadedPack loaded = LoadParts(std::bind_front(ReadFolder, std::cref(folder)));
   for (Problem& problem : loaded.problems) {
     problem.file = (problem.file.empty() ? folder : folder / problem.file).string();
   }
   return loaded;
+}
+
+LoadedPack LoadUpload(const std::vector<PackFile>& upload) {
+  return LoadParts(std::bind_front(PartOf, std::cref(upload)));
 }
 
 LoadedPack LoadFiles(const std::vector<PackFile>& files) {

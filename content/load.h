@@ -39,6 +39,9 @@ struct LoadedPack {
 // anything for rules.
 LoadedPack LoadFolder(const std::filesystem::path& folder);
 
+// The same from all the files of a folder that lies elsewhere.
+LoadedPack LoadUpload(const std::vector<PackFile>& upload);
+
 //   LoadFiles({{"pack.yaml", "items: [{id: coin, sell_price: 1}]"}})
 LoadedPack LoadFiles(const std::vector<PackFile>& files);
 

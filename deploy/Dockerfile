@@ -1,4 +1,4 @@
-# From the root of the checkout: docker build --file deploy/Dockerfile --tag arbiter:1.0.0 .
+# From the root of the checkout: docker build --file deploy/Dockerfile --tag arbiter:1.1.0 .
 FROM debian:12-slim AS build
 WORKDIR /src
 COPY . .

@@ -16,7 +16,7 @@ services:
       - postgres:/var/lib/postgresql/data
 
   arbiter:
-    image: arbiter:1.0.0
+    image: arbiter:1.1.0
     build: {context: .., dockerfile: deploy/Dockerfile}
     command: [serve, --insecure]
     environment:

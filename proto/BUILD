@@ -386,6 +386,30 @@ arbiter_proto(
     deps = [":options_proto"],
 )
 
+arbiter_proto(
+    name = "lab_service_proto",
+    src = "arbiter/v1/lab_service.proto",
+    deps = [
+        ":ability_service_proto",
+        ":balance_service_proto",
+        ":combat_commands_proto",
+        ":options_proto",
+        ":pack_proto",
+        ":rpc_status_proto",
+    ],
+)
+
+arbiter_proto(
+    name = "server_service_proto",
+    src = "arbiter/v1/server_service.proto",
+    deps = [":key_service_proto"],
+)
+
+arbiter_proto(
+    name = "reflection_proto",
+    src = "grpc/reflection/v1/reflection.proto",
+)
+
 # For a program that finds RPCs by reflection or by name, and so sees only those linked into it.
 cc_library(
     name = "every_service",
@@ -397,9 +421,11 @@ cc_library(
         ":dungeon_service_proto",
         ":journal_service_proto",
         ":key_service_proto",
+        ":lab_service_proto",
         ":party_service_proto",
         ":progression_service_proto",
         ":realm_service_proto",
+        ":server_service_proto",
         ":support_service_proto",
         ":venture_service_proto",
     ],

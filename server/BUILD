@@ -50,6 +50,10 @@ arbiter_library(
 arbiter_library(
     name = "unpacker",
     srcs = [
+        "json_fault.cc",
+        "json_fault.h",
+        "json_shape.cc",
+        "json_shape.h",
         "payload.cc",
         "request_shape.cc",
         "unpacker.cc",
@@ -82,6 +86,8 @@ arbiter_library(
         "grpc_stream.h",
         "grpc_wire.cc",
         "grpc_wire.h",
+        "reflection.cc",
+        "reflection.h",
     ],
     hdrs = ["grpc_server.h"],
     deps = [
@@ -94,6 +100,7 @@ arbiter_library(
         "//base:errors",
         "//base:field_rules",
         "//base:rows",
+        "//proto:reflection_proto",
         "//third_party:grpc",
     ],
 )
@@ -228,6 +235,7 @@ arbiter_library(
         ":listener",
         "//base:chore",
         "//base:errors",
+        "//base:overloaded",
         "//third_party:microhttpd",
     ],
 )
@@ -237,16 +245,25 @@ arbiter_library(
     srcs = [
         "connect_error.cc",
         "connect_error.h",
+        "connect_stream.cc",
+        "connect_stream.h",
+        "console_pages.cc",
         "gateway.cc",
     ],
-    hdrs = ["gateway.h"],
+    hdrs = [
+        "console_pages.h",
+        "gateway.h",
+    ],
     deps = [
+        ":alarms",
         ":gate",
         ":http_server",
         ":listener",
+        ":metrics",
         "//base:api",
         "//base:errors",
+        "//base:field_rules",
         "//base:json",
-        "//base:overloaded",
+        "//tools/bazel:embedded_file",
     ],
 )

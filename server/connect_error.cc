@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstddef>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -55,9 +54,10 @@ std::string DetailOf(const google::protobuf::Any& detail) {
   const std::string type = detail.type_url().substr(detail.type_url().rfind('/') + 1);
   std::string value = absl::Base64Escape(detail.value());
   std::erase(value, '=');
-  const std::unique_ptr<Message> known = Unpack(detail);
-  return absl::StrFormat(R"({"type":%s,"value":"%s","debug":%s})", JsonOf(type), value,
-                         known != nullptr ? JsonOf(*known) : "null");
+  // Every detail is of a type that Arbiter knows.
+  const std::string as_any = JsonOf(detail);
+  return absl::StrFormat(R"({"type":%s,"value":"%s","debug":%s,%s)", JsonOf(type), value,
+                         JsonOf(*Unpack(detail)), as_any.substr(1));
 }
 
 }  // namespace

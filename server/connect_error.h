@@ -6,11 +6,12 @@
 
 namespace arbiter {
 
-// An error as the Connect protocol sends it. Each detail comes both as bytes and, for a client with
-// no protobuf library, as JSON:
+// An error as the Connect protocol sends it. Each detail also has the fields that it would have
+// inside a reply, so that a JSON client reads the reason of any error as details[0].reason:
 //
-//   {"code": "failed_precondition", "message": "...",
-//    "details": [{"type": "google.rpc.ErrorInfo", "value": "Cg...", "debug": {"reason": "..."}}]}
+//   {"code": "not_found", "message": "...",
+//    "details": [{"type": "google.rpc.ErrorInfo", "value": "Cg...", "debug": {"reason": "..."},
+//                 "@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "..."}]}
 HttpResponse ConnectError(const absl::Status& error);
 
 }  // namespace arbiter

@@ -2,9 +2,9 @@
 
 #include <microhttpd.h>
 
-#include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -15,56 +15,74 @@
 #include "absl/time/clock.h"
 #include "base/api.h"
 #include "base/errors.h"
-#include "base/overloaded.h"
+#include "base/status_macros.h"
 #include "server/connect_error.h"
+#include "server/connect_stream.h"
 
 namespace arbiter {
 namespace {
 
 using ::google::protobuf::MethodDescriptor;
 
-constexpr absl::string_view kJson = "application/json";
-constexpr absl::string_view kBinary = "application/proto";
+// The content types of an RPC.
+struct Codecs {
+  absl::string_view json;
+  absl::string_view binary;
+};
+constexpr Codecs kUnary = {"application/json", "application/proto"};
+constexpr Codecs kStreaming = {"application/connect+json", "application/connect+proto"};
+
+// Why a request is no call. To some faults the protocol gives a status that is not their code's.
+struct Fault {
+  absl::Status error;
+  int http_status = 0;
+};
 
 absl::Status Unimplemented(absl::string_view message) {
   return Error(absl::StatusCode::kUnimplemented, "UNIMPLEMENTED", message);
 }
 
-// For the faults to which the protocol gives a status that is not their code's.
-HttpResponse Rejection(int status, const absl::Status& error) {
-  HttpResponse response = ConnectError(error);
-  response.status = status;
-  response.headers = {{"Allow", "POST"}, {"Accept-Post", absl::StrCat(kJson, ", ", kBinary)}};
-  return response;
+const Codecs& CodecsOf(const MethodDescriptor* method) {
+  return method != nullptr && method->server_streaming() ? kStreaming : kUnary;
 }
 
-bool NamesThisMachine(absl::string_view host) {
-  if (absl::StartsWith(host, "[")) return true;
-  const std::string name = absl::AsciiStrToLower(host.substr(0, host.find(':')));
-  return name == "localhost" || name.find_first_not_of("0123456789.") == std::string::npos;
+absl::string_view ContentTypeOf(const HttpRequest& request) {
+  const absl::string_view header = request.header("Content-Type");
+  return absl::StripAsciiWhitespace(header.substr(0, header.find(';')));
 }
 
-// A browser sends an Origin with every POST, and Arbiter has no page of its own. A port that trusts
-// its callers for being local also checks the Host, in case a site has pointed its own name here.
-absl::Status CheckNotFromWebPage(const HttpRequest& request, const Listener& listener) {
-  const bool trusts_locals = !listener.needs_key && listener.address.IsLoopback();
-  if (request.header("Origin").empty() &&
-      (!trusts_locals || NamesThisMachine(request.header("Host")))) {
-    return absl::OkStatus();
+std::optional<Fault> FaultOfForm(const HttpRequest& request, const MethodDescriptor* method) {
+  if (method == nullptr) {
+    return Fault{
+        Unimplemented(absl::StrCat("no RPC is at ", Quoted(request.path),
+                                   ": a path looks like /arbiter.v1.CombatService/ResolveAttack")),
+        MHD_HTTP_NOT_FOUND};
   }
-  return Error(absl::StatusCode::kPermissionDenied, "CROSS_ORIGIN",
-               "web pages may not call Arbiter: send no Origin header, and on loopback, a Host "
-               "that is localhost or an IP address");
+  if (request.method != "POST")
+    return Fault{Unimplemented("use POST"), MHD_HTTP_METHOD_NOT_ALLOWED};
+  if (method->client_streaming()) {
+    return Fault{
+        Unimplemented(absl::StrCat(method->name(), " streams both ways: call it over gRPC")),
+        MHD_HTTP_NOT_IMPLEMENTED};
+  }
+  const auto& [json, binary] = CodecsOf(method);
+  const absl::string_view type = ContentTypeOf(request);
+  if (absl::EqualsIgnoreCase(type, json) || absl::EqualsIgnoreCase(type, binary))
+    return std::nullopt;
+  const std::string advice = absl::StrCat("send the header `Content-Type: ", json, "`");
+  return Fault{method->server_streaming()
+                   ? Unimplemented(absl::StrCat(method->name(), " is a stream: ", advice))
+                   : Malformed(advice),
+               MHD_HTTP_UNSUPPORTED_MEDIA_TYPE};
 }
 
 absl::StatusOr<Envelope> EnvelopeOf(const HttpRequest& request, const MethodDescriptor& method,
-                                    const Listener& listener) {
-  if (method.server_streaming()) {
-    return Unimplemented(absl::StrCat(method.name(), " is a stream: call it over gRPC"));
-  }
-  if (const absl::string_view encoding = request.header("Content-Encoding");
-      !encoding.empty() && encoding != "identity") {
-    return Unimplemented("the only Content-Encoding is identity: send the body uncompressed");
+                                    bool needs_key) {
+  for (const char* header : {"Content-Encoding", "Connect-Content-Encoding"}) {
+    if (const auto encoding = request.header(header); encoding.empty() || encoding == "identity")
+      continue;
+    return Unimplemented(
+        absl::StrCat("the only ", header, " is identity: send the body uncompressed"));
   }
   if (const absl::string_view version = request.header("Connect-Protocol-Version");
       !version.empty() && version != "1") {
@@ -73,8 +91,9 @@ absl::StatusOr<Envelope> EnvelopeOf(const HttpRequest& request, const MethodDesc
   Envelope envelope{.method = &method,
                     .realm_id = std::string(request.header(kRealmHeader.data())),
                     .authorization = std::string(request.header("Authorization")),
-                    .needs_key = listener.needs_key,
+                    .needs_key = needs_key,
                     .cancelled = request.abandoned};
+  if (method.server_streaming()) envelope.connection = absl::StrCat("http:", request.socket);
   if (const absl::string_view timeout = request.header("Connect-Timeout-Ms"); !timeout.empty()) {
     int64_t milliseconds = 0;
     if (!absl::SimpleAtoi(timeout, &milliseconds) || milliseconds <= 0) {
@@ -85,69 +104,86 @@ absl::StatusOr<Envelope> EnvelopeOf(const HttpRequest& request, const MethodDesc
   return envelope;
 }
 
-size_t BodyLimit(const Listener& listener, const Gate& gate, const HttpRequest& request) {
-  const MethodDescriptor* method = MethodAt(request.path);
-  if (method == nullptr) return 0;
-  const bool trusted = !listener.needs_key || gate.Knows(request.header("Authorization"));
-  // A small body is enough for the first calls of a key that is not in memory yet.
-  return trusted ? MaxRequestBytes(*method) : HttpServer::kSmallBodyBytes;
-}
-
-absl::StatusOr<absl::string_view> BodyOf(const HttpRequest& request) {
-  if (request.body.size() == request.body_size) return request.body;
-  return Overloaded(HttpServer::kMaxHeldBytes, "bytes of large HTTP bodies");
-}
-
 HttpResponse ResponseWith(absl::StatusOr<std::string> body, absl::string_view content_type) {
   if (!body.ok()) return ConnectError(body.status());
   return {MHD_HTTP_OK, std::string(content_type), *std::move(body)};
 }
 
-void Serve(const Listener& listener, Gate& gate, const HttpRequest& request,
-           HttpServer::Respond respond) {
-  if (const absl::Status refusal = CheckNotFromWebPage(request, listener); !refusal.ok()) {
-    return respond(ConnectError(refusal));
-  }
-  const MethodDescriptor* method = MethodAt(request.path);
-  if (method == nullptr) {
-    return respond(Rejection(MHD_HTTP_NOT_FOUND,
-                             Unimplemented(absl::StrCat(
-                                 "no RPC is at ", Quoted(request.path),
-                                 ": a path looks like /arbiter.v1.CombatService/ResolveAttack"))));
-  }
-  if (request.method != "POST") {
-    return respond(Rejection(MHD_HTTP_METHOD_NOT_ALLOWED, Unimplemented("use POST")));
-  }
-  const absl::string_view content_type = request.header("Content-Type");
-  const absl::string_view type =
-      absl::StripAsciiWhitespace(content_type.substr(0, content_type.find(';')));
-  const bool json = absl::EqualsIgnoreCase(type, kJson);
-  if (!json && !absl::EqualsIgnoreCase(type, kBinary)) {
-    return respond(Rejection(MHD_HTTP_UNSUPPORTED_MEDIA_TYPE,
-                             Malformed("send the header `Content-Type: application/json`")));
-  }
-  absl::StatusOr<Envelope> envelope = EnvelopeOf(request, *method, listener);
-  if (!envelope.ok()) return respond(ConnectError(envelope.status()));
-  Payload payload{request.body_size, json, [&request] { return BodyOf(request); }};
+void CallUnary(Envelope envelope, const HttpRequest& request, bool json, Gate& gate,
+               HttpServer::Respond respond) {
+  Payload payload{request.body_size, json, [&request] { return request.WholeBody(); }};
   if (json) {
     return gate.CallForJson(
-        *std::move(envelope), std::move(payload),
+        std::move(envelope), std::move(payload),
         [respond = std::move(respond)](absl::StatusOr<std::string> body) mutable {
-          respond(ResponseWith(std::move(body), kJson));
+          respond(ResponseWith(std::move(body), kUnary.json));
         });
   }
-  gate.Call(*std::move(envelope), std::move(payload),
+  gate.Call(std::move(envelope), std::move(payload),
             [respond = std::move(respond)](const Answer& answer) mutable {
-              respond(answer.ok() ? ResponseWith((*answer)->SerializeAsString(), kBinary)
+              respond(answer.ok() ? ResponseWith((*answer)->SerializeAsString(), kUnary.binary)
                                   : ConnectError(answer.status()));
             });
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<HttpServer>> StartGateway(const Listener& listener, Gate& gate) {
-  return HttpServer::Start(listener, std::bind_front(BodyLimit, listener, std::ref(gate)),
-                           std::bind_front(Serve, listener, std::ref(gate)));
+Gateway::Gateway(Listener listener, Gate& gate, Metrics& metrics, ConsoleFiles console)
+    : listener_(std::move(listener)), gate_(gate), metrics_(metrics), console_(console) {}
+
+absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(const Listener& listener, Gate& gate,
+                                                        Metrics& metrics, ConsoleFiles console) {
+  std::unique_ptr<Gateway> gateway(new Gateway(listener, gate, metrics, console));
+  ASSIGN_OR_RETURN(gateway->server_,
+                   HttpServer::Start(listener, std::bind_front(&Gateway::BodyLimit, gateway.get()),
+                                     std::bind_front(&Gateway::Serve, gateway.get())));
+  return gateway;
+}
+
+Gateway::~Gateway() { gate_.EndStreams(); }
+
+size_t Gateway::BodyLimit(const HttpRequest& request) const {
+  const MethodDescriptor* method = MethodAt(request.path);
+  if (method == nullptr) return 0;
+  const bool trusted = !listener_.needs_key || gate_.Knows(request.header("Authorization"));
+  // A small body is enough for the first calls of a key that is not in memory yet.
+  return trusted ? MaxRequestBytes(*method) : HttpServer::kSmallBodyBytes;
+}
+
+void Gateway::Serve(const HttpRequest& request, HttpServer::Respond respond) {
+  if (auto page = ConsolePage(request, console_)) return respond(*std::move(page));
+  const absl::StatusOr<bool> needs_key = CheckOrigin(request, listener_, console_);
+  if (!needs_key.ok()) return respond(Refuse(needs_key.status()));
+
+  const MethodDescriptor* method = MethodAt(request.path);
+  const Codecs& codecs = CodecsOf(method);
+  if (const std::optional<Fault> fault = FaultOfForm(request, method)) {
+    HttpResponse response = Refuse(fault->error);
+    response.status = fault->http_status;
+    response.headers = {{"Allow", "POST"},
+                        {"Accept-Post", absl::StrCat(codecs.json, ", ", codecs.binary)}};
+    return respond(std::move(response));
+  }
+  absl::StatusOr<Envelope> envelope = EnvelopeOf(request, *method, *needs_key);
+  if (!envelope.ok()) return respond(Refuse(envelope.status()));
+
+  const bool json = absl::EqualsIgnoreCase(ContentTypeOf(request), codecs.json);
+  if (!method->server_streaming()) {
+    return CallUnary(*std::move(envelope), request, json, gate_, std::move(respond));
+  }
+  respond({.status = MHD_HTTP_OK,
+           .content_type = std::string(json ? codecs.json : codecs.binary),
+           .source = OpenConnectStream(*envelope, request, json, gate_, alarms_)});
+}
+
+HttpResponse Gateway::Refuse(const absl::Status& error) {
+  HttpResponse response = ConnectError(error);
+  metrics_
+      .Counter("arbiter_http_refusals_total",
+               "HTTP requests that were refused for their path or a header, and reached no RPC.",
+               {{"reason", ReasonOf(error)}})
+      .Increment();
+  return response;
 }
 
 }  // namespace arbiter

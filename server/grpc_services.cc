@@ -103,6 +103,7 @@ class GrpcServices::UnaryCall {
 
 GrpcServices::GrpcServices(grpc::ServerBuilder& builder, Gate& gate, bool needs_key)
     : gate_(gate), needs_key_(needs_key), queue_(builder.AddCompletionQueue()) {
+  builder.RegisterService(reflection_.get());
   for (const MethodDescriptor* method : AllMethods()) {
     std::unique_ptr<Service>& service = services_[method->service()];
     if (service != nullptr) continue;

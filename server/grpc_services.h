@@ -12,6 +12,7 @@
 #include "grpcpp/server_builder.h"
 #include "server/alarms.h"
 #include "server/gate.h"
+#include "server/reflection.h"
 
 namespace arbiter {
 
@@ -37,6 +38,7 @@ class GrpcServices {
   // For streams that have ended and are not yet closed.
   Alarms alarms_;
   std::map<const google::protobuf::ServiceDescriptor*, std::unique_ptr<Service>> services_;
+  const std::unique_ptr<grpc::Service> reflection_ = NewReflectionService();
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   // Those that wait for a caller count too, so this comes to 0 only after a shutdown.
   std::atomic<int> calls_ = 0;

@@ -10,6 +10,7 @@
 
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
+#include "base/overloaded.h"
 #include "base/status_macros.h"
 #include "server/socket_deadlines.h"
 
@@ -19,6 +20,7 @@ namespace {
 constexpr char kTlsVersions[] = "NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2";
 // How long the last answers get to leave before the connections are closed.
 constexpr absl::Duration kLinger = absl::Seconds(1);
+constexpr size_t kChunkBytes = size_t{16} << 10U;
 
 // What the server keeps for a connection.
 struct Peer {
@@ -61,7 +63,8 @@ HttpRequest RequestOn(MHD_Connection* connection, const char* method, const char
               [socket = SocketOf(connection)] {
                 pollfd hang_up{.fd = socket, .events = POLLRDHUP};
                 return poll(&hang_up, 1, /*timeout=*/0) > 0;
-              }};
+              },
+          .socket = SocketOf(connection)};
 }
 
 class Daemon final : public HttpServer {
@@ -79,7 +82,7 @@ class Daemon final : public HttpServer {
       const absl::MutexLock lock(&mutex_);
       stopping_ = true;
       const auto is_zero = +[](int* count) { return *count == 0; };
-      mutex_.Await(absl::Condition(is_zero, &unanswered_));
+      mutex_.Await(absl::Condition(is_zero, &suspended_));
       mutex_.AwaitWithTimeout(absl::Condition(is_zero, &unsent_), kLinger);
     }
     MHD_stop_daemon(daemon_);
@@ -162,6 +165,7 @@ class Daemon final : public HttpServer {
     const std::unique_ptr<Exchange> exchange(
         static_cast<Exchange*>(std::exchange(*context, nullptr)));
     if (exchange == nullptr) return;
+    if (exchange->response && exchange->response->source) exchange->response->source->Abandon();
     Daemon& daemon = *static_cast<Daemon*>(self);
     PeerOf(connection).idle = true;
     daemon.deadlines_.Start(SocketOf(connection));
@@ -198,31 +202,67 @@ class Daemon final : public HttpServer {
     }
   }
 
-  MHD_Result Dispatch(MHD_Connection* connection, Exchange& exchange) {
+  // Sets a connection aside until Resume. False once the server is stopping.
+  bool Suspend(MHD_Connection* connection) {
     {
       const absl::MutexLock lock(&mutex_);
-      if (stopping_) return MHD_NO;
-      ++unanswered_;
+      if (stopping_) return false;
+      ++suspended_;
+    }
+    deadlines_.Cancel(SocketOf(connection));
+    MHD_suspend_connection(connection);
+    return true;
+  }
+
+  void Resume(MHD_Connection* connection) {
+    MHD_resume_connection(connection);
+    const absl::MutexLock lock(&mutex_);
+    --suspended_;
+  }
+
+  MHD_Result Dispatch(MHD_Connection* connection, Exchange& exchange) {
+    if (!Suspend(connection)) return MHD_NO;
+    {
+      const absl::MutexLock lock(&mutex_);
       ++unsent_;
     }
     exchange.dispatched = true;
-    deadlines_.Cancel(SocketOf(connection));
-    MHD_suspend_connection(connection);
     handler_(exchange.request, [this, connection, &exchange](HttpResponse response) {
       exchange.response = std::move(response);
-      MHD_resume_connection(connection);
-      const absl::MutexLock lock(&mutex_);
-      --unanswered_;
+      Resume(connection);
     });
     return MHD_YES;
   }
 
+  ssize_t Pull(MHD_Connection* connection, BodySource& source, std::span<char> room) {
+    deadlines_.Start(SocketOf(connection));
+    const std::optional<size_t> taken = source.Take(room);
+    if (!taken) return MHD_CONTENT_READER_END_OF_STREAM;
+    if (*taken > 0) return static_cast<ssize_t>(*taken);
+    if (!Suspend(connection)) return MHD_CONTENT_READER_END_WITH_ERROR;
+    source.Await([this, connection] { Resume(connection); });
+    return 0;
+  }
+
+  MHD_Response* BodyOf(MHD_Connection* connection, HttpResponse& response) {
+    if (response.source == nullptr) {
+      return MHD_create_response_from_buffer(response.body.size(), response.body.data(),
+                                             MHD_RESPMEM_MUST_COPY);
+    }
+    using Reader = std::function<ssize_t(std::span<char>)>;
+    return MHD_create_response_from_callback(
+        MHD_SIZE_UNKNOWN, kChunkBytes,
+        [](void* read, uint64_t /*offset*/, char* room, size_t size) {
+          return (*static_cast<Reader*>(read))({room, size});
+        },
+        new Reader(std::bind_front(&Daemon::Pull, this, connection, std::ref(*response.source))),
+        [](void* read) { delete static_cast<Reader*>(read); });
+  }
+
   MHD_Result Send(MHD_Connection* connection, HttpResponse& response) {
     deadlines_.Start(SocketOf(connection));
-    const std::unique_ptr<MHD_Response, void (*)(MHD_Response*)> sent(
-        MHD_create_response_from_buffer(response.body.size(), response.body.data(),
-                                        MHD_RESPMEM_MUST_COPY),
-        MHD_destroy_response);
+    const std::unique_ptr<MHD_Response, void (*)(MHD_Response*)> sent(BodyOf(connection, response),
+                                                                      MHD_destroy_response);
     if (sent == nullptr) return MHD_NO;
     response.headers.emplace_back("Content-Type", response.content_type);
     response.headers.emplace_back("X-Content-Type-Options", "nosniff");
@@ -246,11 +286,16 @@ class Daemon final : public HttpServer {
 
   absl::Mutex mutex_;
   bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
-  int unanswered_ ABSL_GUARDED_BY(mutex_) = 0;
+  int suspended_ ABSL_GUARDED_BY(mutex_) = 0;
   int unsent_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace
+
+absl::StatusOr<absl::string_view> HttpRequest::WholeBody() const {
+  if (body.size() == body_size) return body;
+  return Overloaded(HttpServer::kMaxHeldBytes, "bytes of large HTTP bodies");
+}
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(const Listener& listener,
                                                               BodyLimit body_limit,

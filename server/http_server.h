@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,6 +19,9 @@
 namespace arbiter {
 
 struct HttpRequest {
+  // OVERLOADED if it was not kept.
+  absl::StatusOr<absl::string_view> WholeBody() const;
+
   absl::string_view method;
   absl::string_view path;
   // By name in any case. Empty if there is none. Only for the handler's own thread.
@@ -26,6 +31,21 @@ struct HttpRequest {
   std::string body;
   // Whether the client has hung up.
   std::function<bool()> abandoned;
+  // Tells its connection from all others that are open.
+  int socket = -1;
+};
+
+// A body that is sent as it comes. The server calls it from one thread, and it must not block.
+class BodySource {
+ public:
+  virtual ~BodySource() = default;
+
+  // Puts the next bytes in `room`, and gives their number, which may be 0. Nothing at the end.
+  virtual std::optional<size_t> Take(std::span<char> room) = 0;
+  // Calls `wake` once Take has more to give. It must come to that before the server is destroyed.
+  virtual void Await(absl::AnyInvocable<void()> wake) = 0;
+  // No more will be taken.
+  virtual void Abandon() = 0;
 };
 
 struct HttpResponse {
@@ -33,6 +53,8 @@ struct HttpResponse {
   std::string content_type;
   std::string body;
   std::vector<std::pair<const char*, std::string>> headers = {};
+  // In place of `body`.
+  std::shared_ptr<BodySource> source = nullptr;
 };
 
 // HTTP/1.1 on libmicrohttpd. A connection that waits for its answer holds no thread.

@@ -3,14 +3,16 @@
 #include <optional>
 #include <string>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "base/api.h"
 #include "base/errors.h"
 #include "base/field_rules.h"
 #include "base/status_macros.h"
 #include "google/protobuf/util/json_util.h"
 #include "google/protobuf/util/type_resolver_util.h"
+#include "server/json_fault.h"
+#include "server/json_shape.h"
 #include "server/request_shape.h"
 
 namespace arbiter {
@@ -24,26 +26,11 @@ using ::google::protobuf::MethodDescriptor;
 constexpr size_t kBytesPerJsonValue = 8;
 
 constexpr char kTypeUrlPrefix[] = "type.googleapis.com";
+constexpr absl::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 absl::Status NotBinary(const Descriptor& type) {
   return Malformed(absl::StrCat("the bytes are not a ", type.full_name(),
                                 ", or one of its strings is not UTF-8"));
-}
-
-// The parser's `fault` quotes a name or a value whole, and has the place and the cause at its ends.
-absl::Status NotJson(const Descriptor& type, absl::string_view fault) {
-  constexpr size_t kEndBytes = 160;
-  const std::string ends =
-      fault.size() <= 2 * kEndBytes
-          ? std::string(fault)
-          : absl::StrCat(fault.substr(0, kEndBytes), "...", fault.substr(fault.size() - kEndBytes));
-  return Malformed(
-      absl::StrCat("the JSON is not a ", type.full_name(), ": ", absl::CHexEscape(ends)));
-}
-
-absl::Status TooLarge(absl::string_view excess, size_t limit) {
-  return Error(absl::StatusCode::kInvalidArgument, "REQUEST_TOO_LARGE",
-               absl::StrCat("the request ", excess, ", and the limit is ", limit));
 }
 
 // Gives the error that CheckRequest would, had the request been decoded.
@@ -59,14 +46,25 @@ absl::Status CheckLengths(const ListLengths& lists, const Descriptor& type) {
 
 absl::StatusOr<std::string> JsonToBinary(absl::string_view json, const MethodDescriptor& method) {
   const Descriptor& type = *method.input_type();
+  absl::ConsumePrefix(&json, kByteOrderMark);
   const JsonShape shape = ShapeOfJson(json, type);
   if (shape.nesting > kMaxNesting) {
-    return NotJson(type, absl::StrCat("it is nested ", shape.nesting, " deep, and the limit is ",
-                                      kMaxNesting));
+    return Malformed(absl::StrCat("the JSON is nested ", shape.nesting, " deep, and the limit is ",
+                                  kMaxNesting));
   }
   RETURN_IF_ERROR(CheckLengths(shape.lists, type));
   if (const size_t limit = MaxRequestBytes(method) / kBytesPerJsonValue; shape.values > limit) {
     return TooLarge(absl::StrCat("has ", shape.values, " JSON values"), limit);
+  }
+  // Lua cannot tell an empty list from an empty object, which the parser would take for an element.
+  std::string mended;
+  if (!shape.empty_lists.empty()) {
+    mended = std::string(json);
+    for (const auto& [start, end] : shape.empty_lists) {
+      mended[start] = '[';
+      if (mended[end] == '}') mended[end] = ']';
+    }
+    json = mended;
   }
   static auto* const resolver = google::protobuf::util::NewTypeResolverForDescriptorPool(
       kTypeUrlPrefix, google::protobuf::DescriptorPool::generated_pool());
@@ -74,7 +72,8 @@ absl::StatusOr<std::string> JsonToBinary(absl::string_view json, const MethodDes
   const auto parsed = google::protobuf::util::JsonToBinaryString(
       resolver, absl::StrCat(kTypeUrlPrefix, "/", type.full_name()), {json.data(), json.size()},
       &binary);
-  if (!parsed.ok()) return NotJson(type, {parsed.message().data(), parsed.message().size()});
+  if (!parsed.ok())
+    return JsonFault({parsed.message().data(), parsed.message().size()}, json, type);
   return binary;
 }
 
@@ -94,6 +93,11 @@ absl::StatusOr<size_t> Weigh(absl::string_view binary, const MethodDescriptor& m
 
 absl::Status Malformed(absl::string_view message) {
   return Error(absl::StatusCode::kInvalidArgument, "MALFORMED_REQUEST", message);
+}
+
+absl::Status TooLarge(absl::string_view excess, size_t limit) {
+  return Error(absl::StatusCode::kInvalidArgument, "REQUEST_TOO_LARGE",
+               absl::StrCat("the request ", excess, ", and the limit is ", limit));
 }
 
 absl::Status CheckSize(const MethodDescriptor& method, const Payload& payload) {

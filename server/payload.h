@@ -34,6 +34,8 @@ inline constexpr size_t kMaxDecodedBytes = size_t{48} << 20U;
 inline constexpr size_t kMaxDecodedPackBytes = size_t{128} << 20U;
 
 absl::Status Malformed(absl::string_view message);
+// `excess` is such as "has 70000 bytes".
+absl::Status TooLarge(absl::string_view excess, size_t limit);
 
 // Refuses a payload for its size alone.
 absl::Status CheckSize(const google::protobuf::MethodDescriptor& method, const Payload& payload);

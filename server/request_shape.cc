@@ -1,11 +1,9 @@
 #include "server/request_shape.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/ascii.h"
 #include "base/api.h"
 #include "base/wire_fields.h"
 #include "google/protobuf/unknown_field_set.h"
@@ -76,64 +74,12 @@ bool AddMessage(absl::string_view message, const Descriptor& type, int nesting, 
   return sound && unread == 0;
 }
 
-// Where the string that opens at `start` closes, or the end. Protobuf takes either kind of quote.
-size_t EndOfString(absl::string_view json, size_t start) {
-  size_t at = start + 1;
-  while (at < json.size() && json[at] != json[start]) at += json[at] == '\\' ? 2 : 1;
-  return std::min(at, json.size());
-}
-
-const FieldDescriptor* ListNamed(absl::string_view name, const Descriptor& type) {
-  for (int i = 0; i < type.field_count(); ++i) {
-    const FieldDescriptor* field = type.field(i);
-    if (field->is_repeated() && (name == field->name() || name == field->json_name())) return field;
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 std::optional<BinaryShape> ShapeOfBinary(absl::string_view bytes, const Descriptor& type,
                                          size_t enough) {
   BinaryShape shape;
   if (!AddMessage(bytes, type, /*nesting=*/0, enough, shape)) return std::nullopt;
-  return shape;
-}
-
-JsonShape ShapeOfJson(absl::string_view json, const Descriptor& type) {
-  JsonShape shape;
-  int nesting = 0;
-  // The latest string, and the count of the request's list that is open, if any.
-  absl::string_view text;
-  size_t* length = nullptr;
-  // A value, with its name if it has one, begins with whatever follows an opening or a comma.
-  bool value_may_begin = true;
-  for (size_t at = 0; at < json.size(); ++at) {
-    const char next = json[at];
-    if (absl::ascii_isspace(next)) continue;
-    const bool opens = next == '{' || next == '[';
-    const bool closes = next == '}' || next == ']';
-    if (value_may_begin && !closes) {
-      ++shape.values;
-      if (nesting == 2 && length != nullptr) ++*length;
-    }
-    value_may_begin = opens || next == ',';
-    if (opens) {
-      shape.nesting = std::max(shape.nesting, ++nesting);
-      if (nesting != 2) continue;
-      const FieldDescriptor* list = ListNamed(text, type);
-      const bool fits = list != nullptr && list->is_map() == (next == '{');
-      length = fits ? &shape.lists[list->number()] : nullptr;
-    } else if (closes) {
-      --nesting;
-    } else if (next == '"' || next == '\'') {
-      const size_t end = EndOfString(json, at);
-      text = json.substr(at + 1, end - at - 1);
-      at = end;
-    } else if (next == ',') {
-      text = "";
-    }
-  }
   return shape;
 }
 

@@ -28,16 +28,6 @@ struct BinaryShape {
 std::optional<BinaryShape> ShapeOfBinary(absl::string_view bytes,
                                          const google::protobuf::Descriptor& type, size_t enough);
 
-struct JsonShape {
-  // Objects, arrays, strings, numbers and literals, but not the names of fields.
-  size_t values = 0;
-  int nesting = 0;
-  ListLengths lists;
-};
-
-// It does not check the syntax, but sees at least as much as a parser would before it failed.
-JsonShape ShapeOfJson(absl::string_view json, const google::protobuf::Descriptor& type);
-
 }  // namespace arbiter
 
 #endif  // ARBITER_SERVER_REQUEST_SHAPE_H_

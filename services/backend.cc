@@ -56,6 +56,7 @@ Backend::Backend(storage::Database& opened, Rulesets rulesets)
       oddsmaker(HalfOfTheCores()),
       command_workers(
           {.work = "long commands", .cores = HalfOfTheCores(), .threads = 16, .max_jobs = 256}),
+      lab_workers({.work = "drafts to load", .cores = 2, .threads = 2, .max_jobs = 32}),
       dispatcher(commands, committer, reader, command_workers, oddsmaker, realms, game) {
   metrics.Sample("arbiter_commit_queue_depth", "Calls that wait for their commit.",
                  [this] { return static_cast<double>(committer.queue_depth()); });
@@ -82,6 +83,7 @@ void Backend::Stop() {
   slow_reader.Stop();
   reader.Stop();
   large_reader.Stop();
+  lab_workers.Stop();
   oddsmaker.Stop();
   command_workers.Stop();
   committer.Stop();

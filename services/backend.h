@@ -55,6 +55,8 @@ struct Backend {
   Oddsmaker oddsmaker;
   // For the long work of commands, which simulations must not crowd out.
   WorkerPool command_workers;
+  // For loading drafts, which cannot be paused, and may take as much memory as a pack does.
+  WorkerPool lab_workers;
   Dispatcher dispatcher;
 };
 

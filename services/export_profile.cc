@@ -14,6 +14,7 @@
 #include "rules/engine/journal/abridgement.h"
 #include "services/handlers.h"
 #include "services/journal_reads.h"
+#include "services/staff.h"
 #include "storage/journal.h"
 #include "storage/page.h"
 
@@ -71,6 +72,15 @@ absl::StatusOr<bool> AddProfile(Backend& backend, Connection& connection, const 
   return false;
 }
 
+absl::Status LogExport(Connection& connection, const Rpc& rpc,
+                       const v1::ExportProfileRequest& request) {
+  if (request.reason().empty() || !request.page_token().empty()) return absl::OkStatus();
+  v1::StaffAction action = ActionOf(rpc, "ExportProfile", "exported the profile");
+  action.set_profile_id(request.profile_id());
+  action.set_reason(request.reason());
+  return storage::LogAction(connection, rpc.realm->key, action);
+}
+
 absl::StatusOr<v1::ExportProfileResponse> ExportProfile(Backend& backend, Connection& connection,
                                                         Reach reach, const Rpc& rpc,
                                                         const v1::ExportProfileRequest& request) {
@@ -90,6 +100,7 @@ absl::StatusOr<v1::ExportProfileResponse> ExportProfile(Backend& backend, Connec
       more = false;
     }
     RETURN_IF_ERROR(more.status());
+    RETURN_IF_ERROR(LogExport(connection, rpc, request));
     if (!*more && !request.with_entries()) return response;
     place.is_past_profile = *more ? 0 : 1;
   } else {

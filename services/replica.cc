@@ -63,10 +63,11 @@ class RunningReplica final : public Replica {
       : ports_(std::move(ports)),
         store_(std::move(store)),
         drain_delay_(options.drain_delay),
+        console_(options.console),
         backend_(*store_.database, options.rulesets),
         own_secret_(options.is_private ? backend_.keyring.AddOwnKey() : ""),
-        gate_(AllRoutes(backend_), backend_.keyring, backend_.realms, backend_.reader,
-              backend_.metrics) {
+        gate_(AllRoutes(backend_, [this] { return Readiness(); }), backend_.keyring,
+              backend_.realms, backend_.reader, backend_.metrics) {
     if (options.retention) journal_keeper_ = KeepJournal(backend_, *options.retention);
     if (!options.is_private) ladder_keeper_ = KeepLadder(*store_.database);
     backend_.metrics.Sample("arbiter_database_up",
@@ -101,7 +102,7 @@ class RunningReplica final : public Replica {
   absl::Status Listen() {
     ASSIGN_OR_RETURN(grpc_, GrpcServer::Start(ports_.grpc, gate_));
     if (ports_.http) {
-      ASSIGN_OR_RETURN(gateway_, StartGateway(*ports_.http, gate_));
+      ASSIGN_OR_RETURN(gateway_, Gateway::Start(*ports_.http, gate_, backend_.metrics, console_));
     }
     if (ports_.metrics) {
       ASSIGN_OR_RETURN(monitor_, StartMonitor(*ports_.metrics, backend_.metrics,
@@ -201,6 +202,7 @@ class RunningReplica final : public Replica {
   const Ports ports_;
   const Store store_;
   const absl::Duration drain_delay_;
+  const ConsoleFiles console_;
   Backend backend_;
   std::unique_ptr<Chore> journal_keeper_;
   std::unique_ptr<Chore> ladder_keeper_;
@@ -212,7 +214,7 @@ class RunningReplica final : public Replica {
   bool draining_ ABSL_GUARDED_BY(mutex_) = false;
 
   std::unique_ptr<GrpcServer> grpc_;
-  std::unique_ptr<HttpServer> gateway_;
+  std::unique_ptr<Gateway> gateway_;
   std::unique_ptr<HttpServer> monitor_;
   storage::Connection polling_{*store_.database};
   std::optional<Chore> refresher_;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "absl/status/status.h"
@@ -16,6 +17,7 @@
 #include "server/address.h"
 #include "services/ports.h"
 #include "storage/journal_pruning.h"
+#include "tools/bazel/embedded_file.h"
 
 namespace arbiter::services {
 
@@ -37,6 +39,8 @@ struct ReplicaOptions {
   absl::Duration drain_delay;
   // With none, this replica does not prune the journal.
   std::optional<storage::Retention> retention;
+  // The files that the HTTP port serves under /console/. With none, no web page may call.
+  std::span<const EmbeddedFile> console;
   bool is_private = false;
   Rulesets rulesets = BuiltInRulesets();
 };

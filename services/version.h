@@ -4,7 +4,7 @@
 namespace arbiter::services {
 
 // The release. Tests hold the Debian changelog and the manifests' image tag to it.
-inline constexpr char kVersion[] = "1.0.0";
+inline constexpr char kVersion[] = "1.1.0";
 
 }  // namespace arbiter::services
 

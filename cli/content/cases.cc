@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "base/status_macros.h"
 #include "cli/content/subcommands.h"
 #include "content/cases/run.h"
 #include "content/files.h"
@@ -51,7 +52,7 @@ absl::Status Test(const std::filesystem::path& folder) {
   if (files.empty())
     return absl::NotFoundError(absl::StrCat(folder.string(), " has no cases: ", advice));
 
-  const std::vector<CaseResult> results = content::RunCases(files, *loaded.catalog);
+  ASSIGN_OR_RETURN(const auto results, content::RunCases(files, *loaded.catalog));
   for (const CaseResult& result : results) Print(result, folder);
   const auto failed = std::ranges::count_if(
       results, [](const CaseResult& result) { return !result.problems.empty(); });

@@ -28,6 +28,7 @@ absl::Status Export(const Flags& flags) {
   v1::ExportProfileRequest request;
   request.set_profile_id(flags.profile_id);
   request.set_with_entries(flags.with_entries);
+  request.set_reason(flags.change.reason);
   ASSIGN_OR_RETURN(const auto all,
                    AllPages<v1::ExportProfileResponse>(flags.change.remote.Connect(), request));
   return PrintJson(all);
@@ -96,7 +97,8 @@ std::vector<Subcommand> PrivacySubcommands() {
        .options = flags->change.remote.Options(
            {profile,
             {"--with-entries", "Add its journal entries, for a privacy request",
-             &flags->with_entries}}),
+             &flags->with_entries},
+            {"--reason", "Why, which puts the export in the staff log", &flags->change.reason}}),
        .run = [flags] { return Export(*flags); }},
       {.name = "import",
        .summary = "Make a profile from an export, as in another realm",

@@ -7,9 +7,15 @@ arbiter_library(
             "*.cc",
             "*.h",
         ],
-        exclude = ["run.h"],
+        exclude = [
+            "offline_realm.h",
+            "run.h",
+        ],
     ),
-    hdrs = ["run.h"],
+    hdrs = [
+        "offline_realm.h",
+        "run.h",
+    ],
     visibility = ["//content:users"],
     deps = [
         "//base:decision",

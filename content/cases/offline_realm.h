@@ -19,7 +19,8 @@ namespace arbiter::content {
 // Answers calls that name no stored fighter, as a server would. Its clock stands still until told.
 class OfflineRealm {
  public:
-  explicit OfflineRealm(const Catalog& catalog);
+  // It pauses before each call, and all through a forecast.
+  OfflineRealm(const Catalog& catalog, Pause pause);
 
   template <typename Reply>
   absl::StatusOr<Reply> Call(const Message& request, Dice* dice = nullptr,
@@ -37,6 +38,7 @@ class OfflineRealm {
   Context context() const { return {.catalog = catalog_, .realm = realm_, .server_time = now_}; }
 
   const Catalog& catalog_;
+  const Pause pause_;
   v1::Realm realm_;
   absl::Time now_ = absl::FromCivil(absl::CivilYear(2000), absl::UTCTimeZone());
 };

@@ -39,8 +39,7 @@ absl::Status Enlist(const v1::Fighter& fighter, const OfflineRealm& realm, Cast&
   return absl::OkStatus();
 }
 
-std::vector<Fault> Play(const Case& played, const Catalog& catalog, Narration& narration) {
-  OfflineRealm realm(catalog);
+std::vector<Fault> Play(const Case& played, OfflineRealm realm, Narration& narration) {
   Cast cast;
   std::vector<std::string> everyone;
   for (const auto& [position, fighter] : played.fighters) {
@@ -70,12 +69,12 @@ Problem ProblemAt(Position position, const std::string& name, const std::string&
           .message = message};
 }
 
-CaseResult RunCase(const Node::Child& entry, const Catalog& catalog) {
+CaseResult RunCase(const Node::Child& entry, const Catalog& catalog, const Pause& pause) {
   CaseResult result{.name = entry.key->text};
   try {
     Narration narration;
     const Case read = ReadCase(entry, ability::RulebookOf(catalog)->declarations);
-    for (const auto& [position, message] : Play(read, catalog, narration)) {
+    for (const auto& [position, message] : Play(read, {catalog, pause}, narration)) {
       result.problems.push_back(ProblemAt(position, result.name, message));
     }
     if (result.problems.empty()) return result;
@@ -106,15 +105,18 @@ std::vector<Node::Child> CasesIn(const PackFile& file, Tree& tree, int64_t& alia
 
 }  // namespace
 
-std::vector<CaseResult> RunCases(const std::vector<PackFile>& files, const Catalog& catalog) {
+absl::StatusOr<std::vector<CaseResult>> RunCases(const std::vector<PackFile>& files,
+                                                 const Catalog& catalog, const Pause& pause) {
   const Catalog played(WithoutLoot(catalog.pack()));
   int64_t alias_budget = kMaxAliasedValues;
   std::vector<CaseResult> results;
   for (const PackFile& file : files) {
     try {
       Tree tree;
-      for (const Node::Child& entry : CasesIn(file, tree, alias_budget))
-        results.push_back(RunCase(entry, played));
+      for (const Node::Child& entry : CasesIn(file, tree, alias_budget)) {
+        results.push_back(RunCase(entry, played, pause));
+        RETURN_IF_ERROR(pause());
+      }
     } catch (const Malformed& malformed) {
       results.push_back({.problems = {ProblemAt(malformed.position, "", malformed.message)}});
     }

@@ -3,13 +3,16 @@
 
 // Runs the cases that designers keep beside a pack. It needs no server and no database.
 //
-//   for (const CaseResult& result : RunCases(files, *loaded.catalog)) {
+//   ASSIGN_OR_RETURN(const auto results, RunCases(files, *loaded.catalog));
+//   for (const CaseResult& result : results) {
 //     for (const Problem& problem : result.problems) std::cout << problem.ToString() << "\n";
 //   }
 
 #include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
+#include "base/decision.h"
 #include "content/files.h"
 #include "rules/core/catalog/catalog.h"
 #include "rules/core/findings/problem.h"
@@ -25,8 +28,10 @@ struct CaseResult {
   std::vector<std::string> story;
 };
 
-// One result for each case, in the order of the files.
-std::vector<CaseResult> RunCases(const std::vector<PackFile>& files, const Catalog& catalog);
+// One result for each case, in the order of the files. It fails only if a pause does.
+absl::StatusOr<std::vector<CaseResult>> RunCases(const std::vector<PackFile>& files,
+                                                 const Catalog& catalog,
+                                                 const Pause& pause = absl::OkStatus);
 
 }  // namespace arbiter::content
 

@@ -41,7 +41,7 @@ spec:
               app.kubernetes.io/component: server
       containers:
         - name: arbiter
-          image: arbiter:1.0.0
+          image: arbiter:1.1.0
           args:
             - serve
             - --listen=0.0.0.0:50051

@@ -24,7 +24,8 @@ std::string ProblemsOf(const std::vector<PackFile>& pack, const std::string& cas
   for (const Problem& problem : loaded.problems) ADD_FAILURE() << problem.ToString();
   if (loaded.catalog == nullptr) return "no pack";
   std::string lines;
-  for (const CaseResult& result : RunCases({{"a.cases", cases}}, *loaded.catalog)) {
+  const auto results = RunCases({{"a.cases", cases}}, *loaded.catalog);
+  for (const CaseResult& result : results.value()) {
     for (const Problem& problem : result.problems)
       absl::StrAppend(&lines, problem.ToString(), "\n");
   }

@@ -6,7 +6,7 @@
 # version in $MACHINE/version, unless $MACHINE/absent lists it.
 
 BASIC_COMMANDS=(
-  awk bash cat chmod cp curl cut dirname env find flock grep gzip ln ls mkdir mktemp mv nproc
+  awk bash cat chmod cmp cp curl cut dirname env find flock grep gzip ln ls mkdir mktemp mv nproc
   readlink realpath rm sed sha256sum sort stat tail tar tee touch xargs xmllint
 )
 
@@ -63,6 +63,9 @@ make_machine() {
   fake id <<<'echo 0'
   fake uname <<<'echo x86_64'
   fake apt-get </dev/null
+  mkdir -p console proto sdk/typescript
+  touch package-lock.json tsconfig.base.json
+  fake npm <<<'mkdir -p node_modules console/dist'
   fake dpkg-query <<'FAKE'
 absent=" $(<"$MACHINE/absent") " version=$(<"$MACHINE/version")
 for package in "${@:3}"; do

@@ -235,13 +235,38 @@ slowest() {
   done | sort -n | tail -n 1
 }
 
-# A search for what no entry has looks through the most.
-support_pages() {
-  local rpc request field ours
+await_index() {
   until curl --silent --fail --noproxy '*' --json '{}' --output "$scratch/reply" \
     "http://$first_http/arbiter.v1.SupportService/GetEconomy" && ! grep -q catchingUp "$scratch/reply"; do
     sleep 1
   done
+}
+
+# Runs the command given while no replica indexes, by holding the lock of Duty::kIndexing.
+unindexed() {
+  coproc HOLDER { sql; }
+  local input=${HOLDER[1]}
+  echo "SELECT pg_advisory_lock(x'696e646578'::int8);" >&"$input"
+  read -r <&"${HOLDER[0]}"
+  "$@"
+  exec {input}>&-
+}
+
+# What the search index costs play.
+round_of_indexing() {
+  local scenario with without
+  for scenario in spread tick; do
+    await_index
+    with=$(load --realm large --profiles 1000000 --scenario $scenario | rate)
+    without=$(unindexed load --realm large --profiles 1000000 --scenario $scenario | rate)
+    compare "$scenario over 1,000,000 profiles, indexed" "$with" "$without" /s unindexed
+  done
+}
+
+# A search for what no entry has looks through the most.
+support_pages() {
+  local rpc request field ours
+  await_index
   while read -r rpc field request; do
     ours=$(slowest "SupportService/$rpc" "$request" "$field")
     row "$rpc" "$ours ms" "$request"
@@ -288,6 +313,8 @@ part_large() {
     '{"skill": "melee", "around_profile_id": "p009%001"}' around)
   row "a player's rank and page, slowest of 20" "$ours ms" ""
   support_pages
+  in_rounds round_of_indexing
+  await_index
 
   start_replica --data-dir "$scratch/small"
   PGHOST=$scratch/small/postgres grow_wal

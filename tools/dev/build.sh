@@ -9,7 +9,7 @@ THREADED_TESTS=(//tests/storage:all //tests/e2e:{e2e,dungeon,journal}_test)
 run_bazel() (
   local verb=$1 bazel startup=()
   shift
-  cd "$ROOT" || exit
+  cd "$ROOT" && build_console || exit
   if [[ -n ${ARBITER_BAZEL:-} ]]; then exec "$ARBITER_BAZEL" "$verb" "$@"; fi
 
   bazel=$(program bazel) || exit
@@ -86,7 +86,9 @@ inputs_digest() (
     toolchain_digest
     find -L . "$HOME/.bazelrc" \
       \( -path './bazel-*' -o -path ./.git -o -path ./arbiter-data -o -path ./docs \
-      -o -path ./dist -o -path ./tests -o -path ./README.md -o -name '*.log' \) -prune \
+      -o -path ./dist -o -path ./tests -o -path ./README.md -o -name '*.log' \
+      -o -path ./node_modules -o -path ./console/dist -o -path ./sdk/typescript/dist \
+      -o -path ./sdk/typescript/src/gen \) -prune \
       -o -type f -printf '%p %s %C@\n' 2>/dev/null || true
   } | LC_ALL=C sort | digest
 )

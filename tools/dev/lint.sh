@@ -14,6 +14,7 @@ collect_files() {
   cd "$ROOT" || exit
 
   CC_FILES=() PROTO_FILES=() BAZEL_FILES=() SHELL_FILES=() PYTHON_FILES=()
+  SCRIPT_FILES=() PAGE_FILES=() CSHARP_FILES=() GO_FILES=()
   while IFS= read -r -d '' file; do
     file=${file#./}
     case /$file in
@@ -21,9 +22,14 @@ collect_files() {
       *.proto) PROTO_FILES+=("$file") ;;
       */BUILD | */WORKSPACE | *.bzl) BAZEL_FILES+=("$file") ;;
       *.py) PYTHON_FILES+=("$file") ;;
+      *.ts | *.tsx | *.js) SCRIPT_FILES+=("$file") ;;
+      *.css | *.html) PAGE_FILES+=("$file") ;;
+      *.cs) CSHARP_FILES+=("$file") ;;
+      *.go) GO_FILES+=("$file") ;;
       *.sh | /dev | /.ci/run) SHELL_FILES+=("$file") ;;
     esac
-  done < <(find "${roots[@]}" \( -name .git -o -name arbiter-data \) -prune -o -type f -print0 | sort -zu)
+  done < <(find "${roots[@]}" \( -name .git -o -name arbiter-data -o -name node_modules \
+    -o -name dist -o -name gen \) -prune -o -type f -print0 | sort -zu)
 }
 
 clang_format() {
@@ -73,7 +79,7 @@ build_generated_headers() {
   local header targets=()
   while read -r header; do
     if [[ ! -e $header && -e ${header%/*}/BUILD ]]; then targets+=("//${header%/*}:${header##*/}"); fi
-  done < <({ cat "$@" && find . -name '*.h' -exec cat {} +; } |
+  done < <({ cat "$@" && find . -name node_modules -prune -o -name '*.h' -exec cat {} +; } |
     sed -n 's/^#include "\([^"]*\)".*/\1/p' | sort -u)
   ((${#targets[@]} == 0)) || run_bazel build --show_result=0 "${targets[@]}"
 }
@@ -123,6 +129,11 @@ lint() {
     if [[ $file != *_test.py ]]; then sources+=("$file"); fi
   done
   run_check mypy "${sources[@]}"
+  run_check prettier "${SCRIPT_FILES[@]}" "${PAGE_FILES[@]}"
+  run_check eslint "${SCRIPT_FILES[@]}"
+  run_check tsc "${SCRIPT_FILES[@]}"
+  run_check csharp "${CSHARP_FILES[@]}"
+  run_check go "${GO_FILES[@]}"
   run_check clang-tidy "${CC_FILES[@]}"
   ((CHECKS_RUN > 0)) || say "no check applies to $*"
   ((CHECKS_FAILED == 0))
@@ -134,4 +145,6 @@ format() {
   if ((${#sources[@]} > 0)); then clang_format -i "${sources[@]}"; fi
   if ((${#BAZEL_FILES[@]} > 0)); then buildifier -lint=fix "${BAZEL_FILES[@]}"; fi
   if ((${#PYTHON_FILES[@]} > 0)); then black "${PYTHON_FILES[@]}"; fi
+  sources=("${SCRIPT_FILES[@]}" "${PAGE_FILES[@]}")
+  if ((${#sources[@]} > 0)); then prettier --write "${sources[@]}"; fi
 }

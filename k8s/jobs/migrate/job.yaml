@@ -23,7 +23,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: arbiter
-          image: arbiter:1.0.0
+          image: arbiter:1.1.0
           args: [migrate]
           env:
             - name: ARBITER_DATABASE_URL

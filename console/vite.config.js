@@ -1,0 +1,6 @@
+export default {
+  // Relative, so that it also works under a proxy's prefix.
+  base: "./",
+  // The content security policy allows nothing inline.
+  build: { target: "es2022", assetsInlineLimit: 0, chunkSizeWarningLimit: 600 },
+};
