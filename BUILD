@@ -15,6 +15,7 @@ exports_files([
     "docs/api.md",
     "docs/language.md",
     "docs/operations.md",
+    "docs/sdks.md",
     "docs/support.md",
     "docs/tutorial.md",
 ])

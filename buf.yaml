@@ -15,3 +15,8 @@ breaking:
   # The strictest: generated code, JSON and the wire format all keep working.
   use:
     - FILE
+  # Release 1.0.0 left these to their defaults. tests/sdk/generated_test.py holds the names.
+  except:
+    - FILE_SAME_CSHARP_NAMESPACE
+    - FILE_SAME_GO_PACKAGE
+    - FILE_SAME_JAVA_PACKAGE

@@ -19,7 +19,7 @@ INTRODUCTION = """\
 
 <!-- Generated from the comments in proto/arbiter/v1/. Edit those, and run ./dev api-reference. -->
 
-The package is `arbiter.v1`. Every RPC is served over gRPC, and every unary one also as \
+The package is `arbiter.v1`. Every RPC is served over gRPC, and all but `Play` also as \
 `POST /arbiter.v1.Service/Method` with JSON. JSON takes a field's name as it is here or in \
 lowerCamelCase, and gives it in lowerCamelCase, with 64-bit integers as strings. \
 [Errors](errors.md) lists the reasons for which a call fails.

@@ -1,6 +1,9 @@
 // A game that keeps its own units, and hands Arbiter only the dice: a knight fights a brigand under
 // the tactics ruleset. Each round shows the odds first, and then resolves exactly those odds.
 //
+// In Unreal, the same calls belong in a module of the dedicated server, and off the game thread:
+// docs/sdks.md says how.
+//
 // Usage: duel [HOST:PORT]
 
 #include <grpcpp/grpcpp.h>

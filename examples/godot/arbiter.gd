@@ -56,14 +56,11 @@ func _read(result: int, status: int, body: PoolByteArray) -> Dictionary:
 		return _unreachable()
 	var json = JSON.parse(body.get_string_from_utf8()).result
 	# Anything else is from a proxy on the way.
-	if not json is Dictionary or (status != 200 and not json.has("code")):
+	if not json is Dictionary or (status != 200 and not json.has("details")):
 		return _unreachable()
 	if status == 200:
 		return json
-	var reason := ""
-	for detail in json.get("details", []):
-		if detail.type == "google.rpc.ErrorInfo":
-			reason = detail.debug.reason
+	var reason: String = json.details[0].reason
 	return {"error": {"code": json.code, "reason": reason, "message": json.get("message", "")}}
 
 

@@ -1,11 +1,12 @@
-"""Builds the Debian package, and uses what is in it."""
+"""Builds the Debian package and the portable archive, and uses what is in them."""
 
+import re
 import shlex
 from pathlib import Path
 
 import pytest
 
-from tests.python.harness import ARBITER, Host, run, version
+from tests.python.harness import ARBITER, Host, get, run, version
 
 
 @pytest.fixture(scope="module")
@@ -27,15 +28,29 @@ def test_it_has_the_version_of_its_binary(package: Path) -> None:
     assert run("dpkg-deb", "--field", package, "Version").strip() == version()
 
 
-def test_the_command_of_its_unit_resolves_an_attack(root: Path) -> None:
+def resolve_an_ability(binary: Path) -> None:
+    with Host(binary=binary) as server:
+        server.call("ProgressionService/CreateProfile", profile_id="ivy", archetype="ember_adept")
+        cast = {"ability_id": "flame_wave", "targets": [{"archetype": "briar_hulk"}]}
+        reply = server.call("AbilityService/UseAbility", user={"id": "ivy"}, **cast)
+        assert reply["targets"][0]["state"]["hp"] < 45
+        assert "<title>Arbiter</title>" in get(f"http://{server.http}/console/")
+
+
+def test_the_command_of_its_unit_resolves_an_ability(root: Path) -> None:
     [unit] = root.glob("**/systemd/system/arbiter.service")
     assert "\nExecStart=/usr/bin/arbiter serve\n" in unit.read_text()
-    with Host(binary=root / "usr/bin/arbiter") as server:
-        server.call("ProgressionService/CreateProfile", profile_id="ada", archetype="hero")
-        reply = server.call(
-            "CombatService/ResolveAttack", attacker={"id": "ada"}, defender={"archetype": "goblin"}
-        )
-        assert len(reply["strikes"]) == 1
+    resolve_an_ability(root / "usr/bin/arbiter")
+
+
+def test_the_archive_resolves_an_ability_and_needs_only_glibc(tmp_path: Path) -> None:
+    archive = run("deploy/archive/build.sh", ARBITER, tmp_path).strip()
+    run("tar", "--extract", "--file", archive, "--directory", tmp_path, "--strip-components=1")
+    loaded = re.findall(r"(\S+) => (\S+)", run("ldd", tmp_path / "bin/arbiter"))
+    from_the_system = {name for name, path in loaded if not path.startswith(str(tmp_path))}
+    assert from_the_system <= {"libc.so.6", "libm.so.6", "libresolv.so.2"}
+    assert list(tmp_path.glob("licenses/libgnutls*"))
+    resolve_an_ability(tmp_path / "bin/arbiter")
 
 
 def test_its_protos_are_the_whole_api(root: Path, tmp_path: Path) -> None:

@@ -251,3 +251,12 @@ arbiter_test(
         "//tests/content:example",
     ],
 )
+
+arbiter_python_test(
+    name = "http_test",
+    srcs = [
+        "connect_test.py",
+        "lab_test.py",
+    ],
+    data = ["//proto:arbiter.binpb"],
+)

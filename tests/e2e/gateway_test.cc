@@ -53,8 +53,10 @@ TEST_F(Gateway, EveryUnaryRpcAnswersAsOverGrpc) {
   for (const google::protobuf::MethodDescriptor* method : AllMethods()) {
     const HttpReply reply =
         Send(absl::StrCat(method->service()->name(), "/", method->name()), {"--json", "{}"});
-    if (method->server_streaming()) {
+    if (method->client_streaming()) {
       EXPECT_THAT(reply, Is(501, "call it over gRPC"));
+    } else if (method->server_streaming()) {
+      EXPECT_THAT(reply, Is(415, "application/connect+json"));
     } else if (const absl::Status status = realm_.CallWithBytes(PathOf(*method), "").status();
                status.ok()) {
       EXPECT_EQ(reply.status, 200) << method->name();

@@ -38,7 +38,7 @@ TEST(Readme, ItsCommandsWork) {
   std::vector<std::string> outputs;
   for (const std::string& block : ShellBlocks("README.md")) {
     const std::string script =
-        absl::StrReplaceAll(block, {{"./dev serve\n", "echo serving"},
+        absl::StrReplaceAll(block, {{"./dev serve\n", "echo serving;"},
                                     {"./dev test\n", "echo testing"},
                                     {"./dev grpcurl", Tool("grpcurl")},
                                     {"./dev arbiter", arbiter},
@@ -51,11 +51,10 @@ TEST(Readme, ItsCommandsWork) {
     EXPECT_EQ(exit.code, 0) << block << exit.err;
     outputs.push_back(exit.out);
   }
-  EXPECT_THAT(outputs,
-              ElementsAre("serving\n", AllOf(HasSubstr("barbed_dirk"), HasSubstr("\"faces\"")),
-                          AllOf(HasSubstr("ivy used flame_wave on hulk, wisp"),
-                                HasSubstr("Exact odds"), HasSubstr("Briar hulk")),
-                          "testing\n"));
+  EXPECT_THAT(outputs, ElementsAre("serving\ntesting\n",
+                                   AllOf(HasSubstr("barbed_dirk"), HasSubstr("\"faces\"")),
+                                   AllOf(HasSubstr("ivy used flame_wave on hulk, wisp"),
+                                         HasSubstr("Exact odds"), HasSubstr("Briar hulk"))));
   server.Stop();
 }
 

@@ -116,6 +116,14 @@ constexpr std::pair<const char*, const char*> kOpening[] = {
     {"FreezeProfile", "profile_id: 'row-7' reason: 'x'"},
     {"EraseProfile", "profile_id: 'row-7' reason: 'x'"},
     {"ImportProfile", "profile_id: 'row-7' profile {archetype: 'hero'} reason: 'x'"},
+    {"TryPack", "trials {forecast {attacker {archetype: 'hero'} defender {archetype: 'goblin'}}}"},
+    {"TryPack",
+     "trials {use_ability {user {archetype: 'ember_adept'} ability_id: 'raise_barrier'}}"},
+    {"CheckPack", "pack {files {name: 'a.yaml' content: 'items: [{id: coin}]'}}"},
+    {"DiffPacks", "pack {files {name: 'a.yaml' content: 'items: [{id: coin}]'}}"},
+    {"TestPack",
+     "pack {files [{name: 'a.yaml' content: 'name: a'}, {name: 'a.cases' content: 'a: {}'}]}"},
+    {"ExportPack", ""},
     {"CreateRealm", "realm_id: 'row-$realm'"},
     {"DeleteRealm", "realm_id: 'row-$realm' confirm_realm_id: 'row-$realm' reason: 'x'"},
     {"UpdateRealm", "realm {display_name: 'x'} update_mask {paths: 'display_name'}"},
@@ -133,7 +141,8 @@ absl::StatusOr<std::string> Glimpse(const Client& client, const Message& request
 }
 
 bool TakesLong(const MethodDescriptor& method) {
-  return method.server_streaming() || method.service()->name() == "BalanceService";
+  return method.server_streaming() || method.service()->name() == "BalanceService" ||
+         method.service()->name() == "LabService";
 }
 
 absl::StatusOr<std::string> Send(const Client& client, const MethodDescriptor& method,

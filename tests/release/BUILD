@@ -16,3 +16,9 @@ arbiter_python_test(
         "//tools:api.md",
     ],
 )
+
+filegroup(
+    name = "descriptors",
+    srcs = glob(["*/api.binpb"]),
+    visibility = ["//tests/sdk:__pkg__"],
+)

@@ -1,4 +1,4 @@
-"""Dumps a database that has seen all five rulesets, with what the server answered about it.
+"""Dumps a database that has seen every ruleset, with what the server answered about it.
 
 Usage, in the binary's folder: freeze.py FOLDER
 """
@@ -63,6 +63,36 @@ def leave_games_unfinished(recorder: Recorder) -> None:
     recorder.call("DungeonService/GetRun", run_id="open")
 
 
+def leave_marks_of_staff_and_of_own_rules(recorder: Recorder) -> None:
+    write = recorder.write
+    for name, archetype in (
+        ("ivy", "ember_adept"),
+        ("hulk", "briar_hulk"),
+        ("fay", "hero"),
+        ("gone", "hero"),
+    ):
+        write("ProgressionService/CreateProfile", profile_id=name, archetype=archetype)
+    write("ProgressionService/SetGroup", group_id="pair", member_ids=["ivy", "fay"])
+    write("ProgressionService/SetProfileData", profile_id="ivy", data="AAEC")
+    write(
+        "AbilityService/UseAbility",
+        user={"id": "ivy"},
+        ability_id="flame_wave",
+        targets=[{"id": "hulk"}],
+    )
+    coins = [{"item_id": "coin", "count": 5}]
+    for name in ("gone", "ivy"):
+        write("ProgressionService/MoveItems", profile_id="fay", to_profile_id=name, stacks=coins)
+    gift = recorder.calls[-1]["request"]["request_id"]
+    write("CombatService/ApplyDamage", profile_id="fay", amount=1000, death_policy="grave")
+    write("SupportService/FreezeProfile", profile_id="fay", reason="a test")
+    recorder.server.call("SupportService/UndoEntries", REALM, request_ids=[gift], reason="a test")
+    recorder.server.call("SupportService/EraseProfile", REALM, profile_id="gone", reason="a test")
+    # The erasure has changed the answers that had the id.
+    recorder.calls = [call for call in recorder.calls if '"gone"' not in json.dumps(call)]
+    recorder.call("SupportService/SearchEntries", kind="ENTRY_KIND_DEATH")
+
+
 def audit(server: Server, realm: str) -> dict[str, int]:
     """Replays a realm's journal, and returns the tally. A mismatch fails."""
     report = json.loads(run(ARBITER, "audit", "--json", "--realm", realm, "--server", server.grpc))
@@ -74,6 +104,7 @@ def main(folder: Path) -> None:
         play_demos(server)
         recorder = Recorder(server)
         leave_games_unfinished(recorder)
+        leave_marks_of_staff_and_of_own_rules(recorder)
         key = server.call("KeyService/CreateKey", role="ROLE_READ", realm_id=REALM)["secret"]
         realms = [realm["realmId"] for realm in recorder.call("RealmService/ListRealms")["realms"]]
         for realm in realms:

@@ -14,6 +14,7 @@ from tests.python.harness import ARBITER, Host, Program, Server, run, version, w
 from tests.release.freeze import REALM, audit
 
 RELEASES = sorted(dump.parent for dump in Path("tests/release").glob("*/database.sql.gz"))
+of_the_first_release = pytest.mark.parametrize("server", RELEASES[:1], ids=["1.0.0"], indirect=True)
 # Or the server would prune the entries as it starts.
 FOR_A_CENTURY = ["--journal-retention=876000h", "--lasting-retention=876000h"]
 
@@ -87,6 +88,7 @@ def test_games_that_were_under_way_go_on(server: Restored) -> None:
     assert audit(server, REALM)["entries"] == server.answers["tallies"][REALM]["entries"] + 4
 
 
+@of_the_first_release
 def test_a_pack_with_its_own_rules_shuts_the_first_release_out(server: Restored) -> None:
     def sql(query: str) -> str:
         return run("psql", server.url, "--no-align", "--tuples-only", "--command", query).strip()
@@ -114,6 +116,7 @@ def test_a_pack_with_its_own_rules_shuts_the_first_release_out(server: Restored)
     assert server.call("RealmService/GetPack", "after")["pack"]["abilities"]
 
 
+@of_the_first_release
 def test_old_entries_are_searched_and_undone_beside_new_ones(server: Restored) -> None:
     freeze = {"profile_id": "ada", "reason": "cheating"}
     with pytest.raises(AssertionError, match="UPGRADE_INCOMPLETE"):

@@ -21,13 +21,15 @@ report() {
   echo "<testsuites><testsuite>$2</testsuite></testsuites>" >"bazel-testlogs/tests/$1/test.xml"
 }
 
-# The counts leave out one passing case of the manifests.
+# The counts leave out one passing case of the manifests, and one of the SDKs.
 expect_counts() {
   [[ -f lint.status ]] || dev_ends lint 0 'lint: buf passed'
   report manifests "$GOOD"
   dev_ends test-manifests 0 '//tests:manifests    PASSED in 0.1s'
+  report sdks "$GOOD"
+  dev_ends test-sdks 0 '//tests:sdks    PASSED in 0.1s'
   run bash .ci/run
-  expect_last_line "$(($1 + 1)) passed, $2 failed"
+  expect_last_line "$(($1 + 2)) passed, $2 failed"
   if (($2 == 0)); then expect_success; else expect_failure; fi
 }
 

@@ -66,43 +66,59 @@ test_installs_clang_19_only_where_apt_lacks_22() {
   done
 }
 
+test_updates_the_lists_before_it_chooses_a_compiler() {
+  fake_bazel 7.7.1
+  echo clang-19 lld-19 clang-22 lld-22 >"$MACHINE/absent"
+  fake apt-cache <<<'[[ $* == "show clang-19" ]] || grep -q "^apt-get .* update" "$MACHINE/calls"'
+  run ./dev build
+  expect_call '^bazel build .*--repo_env=CC=clang-22 '
+}
+
 test_keeps_to_an_installed_clang() {
   fake_bazel 7.7.1
   fake apt-cache </dev/null
-  fake clang-19 </dev/null
+  echo clang-22 >"$MACHINE/absent"
   run ./dev build
   expect_call '^bazel build .*--repo_env=CC=clang-19 '
-  fake clang-22 </dev/null
+  : >"$MACHINE/absent"
   run ./dev build
   expect_call '^bazel build .*--repo_env=CC=clang-22 '
+}
+
+test_points_another_system_to_the_image_before_all_else() {
+  ARBITER_SYSTEM=ubuntu-24.04 run ./dev serve
+  expect_failure
+  expect_output 'this system is ubuntu-24.04'
+  expect_output 'docker run'
+  expect_no_call .
 }
 
 test_installs_through_sudo_unless_root() {
   fake_bazel 7.7.1
   fake sudo </dev/null
-  echo clang-22 >"$MACHINE/absent"
+  echo libpqxx-dev >"$MACHINE/absent"
   run ./dev build
   expect_no_call '^sudo'
   fake id <<<'echo 1000'
   run ./dev build
-  expect_call '^sudo .*apt-get .* install .* clang-22$'
+  expect_call '^sudo .*apt-get .* install .* libpqxx-dev$'
 }
 
 test_says_what_to_install_when_there_is_no_sudo() {
   fake id <<<'echo 1000'
-  echo clang-22 >"$MACHINE/absent"
+  echo libpqxx-dev >"$MACHINE/absent"
   run ./dev build
   expect_failure
-  expect_last_line 'dev: there is no sudo; as root, run: apt-get install clang-22'
+  expect_last_line 'dev: there is no sudo; as root, run: apt-get install libpqxx-dev'
 }
 
 test_stops_when_apt_fails() {
   fake_bazel 7.7.1
   fake apt-get <<<'exit 100'
-  echo clang-22 >"$MACHINE/absent"
+  echo libpqxx-dev >"$MACHINE/absent"
   run ./dev build
   expect_failure
-  expect_last_line 'dev: apt-get could not install clang-22'
+  expect_last_line 'dev: apt-get could not install libpqxx-dev'
 }
 
 test_prefers_the_bazel_on_path() {

@@ -4,8 +4,8 @@
 #
 #   bench.sh [--seconds N] [--rounds N] [PART...]
 #
-# The parts are throughput, latency, replicas, overload, journal, stocked and large. The default is
-# the first four, which are measured while the replica prunes what it wrote a second before.
+# The parts are throughput, latency, replicas, overload, journal, stocked, console and large. The
+# default is the first four, which are measured while the replica prunes what it wrote a second before.
 set -euo pipefail
 shopt -s inherit_errexit
 
@@ -263,6 +263,9 @@ round_of_indexing() {
   done
 }
 
+console() { node tests/bench/console.js "http://$first_http" "$1"; }
+part_console() { console players; }
+
 # A search for what no entry has looks through the most.
 support_pages() {
   local rpc request field ours
@@ -313,6 +316,7 @@ part_large() {
     '{"skill": "melee", "around_profile_id": "p009%001"}' around)
   row "a player's rank and page, slowest of 20" "$ours ms" ""
   support_pages
+  console large
   in_rounds round_of_indexing
   await_index
 
@@ -347,7 +351,7 @@ row "$(nproc) cores" "" "$(grep -m 1 -oP 'model name\s*: \K.*' /proc/cpuinfo || 
 for part in "$@"; do
   case $part in
     journal | stocked) ;;
-    large) set_up ;;
+    console | large) set_up ;;
     *) set_up --journal-retention 1s ;;
   esac
   "part_$part"

@@ -73,7 +73,7 @@ run_tests() {
 }
 
 run_bench() {
-  need_packages "${RUN_PACKAGES[@]}" python3
+  need_packages "${RUN_PACKAGES[@]}" chromium python3
   build //:arbiter //tests/bench:empty_server >&2
   cd "$ROOT" && exec bash tools/dev/bench.sh "$@"
 }

@@ -8,18 +8,11 @@ MANIFEST_PACKAGES=(docker-compose=5.5.1 etcd=3.4.16 kubernetes-client=1.34.3 kub
 # Prints a PATH that has all of MANIFEST_PROGRAMS, installing them first if need be.
 path_to_manifest_programs() {
   local prefix
-  prefix=$CACHE/manifests-$(digest <<<"${MANIFEST_PACKAGES[*]}" | cut -c -12)
   if type -P "${MANIFEST_PROGRAMS[@]}" >/dev/null && ! command -v micromamba >/dev/null; then
     echo "$PATH"
-    return
+  else
+    prefix=$(conda_prefix manifests "${MANIFEST_PACKAGES[@]}") && echo "$prefix/bin"
   fi
-  if ! PATH=$prefix/bin type -P "${MANIFEST_PROGRAMS[@]}" >/dev/null; then
-    command -v micromamba >/dev/null || fail "put micromamba on PATH, or ${MANIFEST_PROGRAMS[*]}"
-    say "installing ${MANIFEST_PACKAGES[*]} under $CACHE"
-    exclusively micromamba create --yes --quiet --prefix "$prefix" \
-      --override-channels --channel conda-forge "${MANIFEST_PACKAGES[@]}" >&2 </dev/null || return
-  fi
-  echo "$prefix/bin"
 }
 
 test_manifests() {

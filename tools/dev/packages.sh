@@ -1,24 +1,9 @@
 # shellcheck shell=bash
 # The Debian packages that each job needs, and their installation.
 
-apt_knows() { apt-cache show "$1" &>/dev/null; }
-
-# Prints the version of Clang to build with. One that is installed comes first, or an update of
-# apt's lists would rebuild everything. Debian 12 has 22 only in its security suite, which a minimal
-# system may lack. An apt that knows neither version has yet to fetch its lists.
-clang_version() {
-  local test version
-  for test in "command -v" apt_knows; do
-    for version in 22 19; do
-      if $test "clang-$version" >/dev/null; then echo "$version" && return; fi
-    done
-  done
-  echo 22
-}
-CLANG=$(clang_version)
-
+# `choose_compiler` adds the compiler to these, and sets SANITIZER_PACKAGES.
 COMPILE_PACKAGES=(
-  "clang-$CLANG" "lld-$CLANG" protobuf-compiler libjemalloc-dev
+  protobuf-compiler libjemalloc-dev
   libabsl-dev libcli11-dev libcsv-dev libgmp-dev libgnutls28-dev libgrpc++-dev libicu-dev
   liblz4-dev libmicrohttpd-dev libnghttp2-dev libpqxx-dev libprotobuf-dev libsodium-dev
   libspdlog-dev libyaml-cpp-dev libzstd-dev prometheus-cpp-dev
@@ -29,10 +14,10 @@ TEST_PACKAGES=(
   libssl-dev pgbouncer protobuf-compiler-grpc
 )
 PYTHON_PACKAGES=(python3-grpcio python3-protobuf python3-pytest python3-yaml)
-DEB_PACKAGES=(debhelper)
-# The real programs against which the examples, the deployment files and the rule language are tested.
-PEER_PACKAGES=(godot3-server libreoffice-calc-nogui lintian lua5.4 prometheus)
-SANITIZER_PACKAGES=("libclang-rt-$CLANG-dev" "llvm-$CLANG")
+DEB_PACKAGES=(debhelper patchelf)
+# The real programs against which the console, the examples, the deployment files and the rule
+# language are tested.
+PEER_PACKAGES=(chromium godot3-server libreoffice-calc-nogui lintian lua5.4 prometheus)
 
 # Prints "NAME VERSION" for each installed package among the names or patterns given.
 installed_packages() {
@@ -41,9 +26,31 @@ installed_packages() {
     2>/dev/null | sed -n 's/^installed //p'
 }
 
+apt_get() {
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+  if (($(id -u) != 0)); then apt=(sudo "${apt[@]}"); fi
+  "${apt[@]}" "$@" >&2 </dev/null
+}
+
+# One unreachable source fails the update, though the packages may well be in the others.
+update_package_lists() { apt_get update || true; }
+
+# Sets CLANG, the version to build with. One that is installed comes first, or an update of apt's
+# lists would rebuild everything. Debian 12 has 22 only in its security suite, which a minimal system
+# may lack, and which old lists do not tell of.
+choose_compiler() {
+  CLANG=$(installed_packages clang-22 clang-19 | sed 's/^clang-//; s/ .*//' | sort -n | tail -n 1)
+  if [[ -z $CLANG ]]; then
+    update_package_lists
+    CLANG=22
+    if ! apt-cache show clang-22 &>/dev/null && apt-cache show clang-19 &>/dev/null; then CLANG=19; fi
+  fi
+  COMPILE_PACKAGES+=("clang-$CLANG" "lld-$CLANG")
+  SANITIZER_PACKAGES=("libclang-rt-$CLANG-dev" "llvm-$CLANG")
+}
+
 # Installs those of the packages given that are missing.
 need_packages() {
-  command -v dpkg-query >/dev/null || fail "this needs Debian, or a system with Debian's packages"
   local installed package missing=()
   installed=$'\n'$(installed_packages "$@")
   for package in "$@"; do
@@ -51,15 +58,11 @@ need_packages() {
   done
   ((${#missing[@]} > 0)) || return 0
 
-  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  if (($(id -u) != 0)); then
-    command -v sudo >/dev/null || fail "there is no sudo; as root, run: apt-get install ${missing[*]}"
-    apt=(sudo "${apt[@]}")
-  fi
+  (($(id -u) == 0)) || command -v sudo >/dev/null ||
+    fail "there is no sudo; as root, run: apt-get install ${missing[*]}"
   say "installing ${missing[*]}"
-  # One unreachable source fails the update, though the packages may well be in the others.
-  "${apt[@]}" update >&2 </dev/null || true
-  "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2 </dev/null ||
+  update_package_lists
+  apt_get install --yes --no-install-recommends "${missing[@]}" ||
     fail "apt-get could not install ${missing[*]}"
 }
 

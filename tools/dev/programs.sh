@@ -70,6 +70,20 @@ install_from_conda() {
     --override-channels --channel conda-forge "$1=${VERSIONS[$1]}" </dev/null
 }
 
+# Prints a folder of its own that has these packages of conda-forge: conda_prefix NAME PACKAGE...
+conda_prefix() {
+  local prefix
+  prefix=$CACHE/$1-$(digest <<<"${*:2}" | cut -c -12)
+  if [[ ! -e $prefix/complete ]]; then
+    command -v micromamba >/dev/null || fail "put micromamba on PATH, to install ${*:2}"
+    say "installing ${*:2} under $CACHE"
+    exclusively micromamba create --yes --quiet --prefix "$prefix" \
+      --override-channels --channel conda-forge "${@:2}" >&2 </dev/null || return
+    touch "$prefix/complete"
+  fi
+  echo "$prefix"
+}
+
 # Nothing gets the program's final name until its checksum has matched.
 install_release() (
   local name=$1 version=${VERSIONS[$1]} machine expected path

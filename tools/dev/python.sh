@@ -22,5 +22,5 @@ check_mypy() (
   trap 'rm -rf "$stubs"' EXIT
   PATH=/usr/bin:$PATH protoc -Iproto "--mypy_out=quiet:$stubs" "--mypy_grpc_out=quiet:$stubs" \
     proto/arbiter/v1/*.proto proto/google/rpc/*.proto || exit
-  MYPYPATH=$stubs "$PYTHON" -m mypy "--cache-dir=$CACHE/mypy" "$@"
+  MYPYPATH=$stubs:sdk/python "$PYTHON" -m mypy "--cache-dir=$CACHE/mypy" "$@"
 )

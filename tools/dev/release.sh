@@ -6,6 +6,7 @@ package() {
   build
   cd "$ROOT" || exit
   bash deploy/debian/build.sh "$BINARY" "$ROOT/dist"
+  bash deploy/archive/build.sh "$BINARY" "$ROOT/dist"
 }
 
 # Builds any targets given too.

@@ -1,0 +1,11 @@
+filegroup(
+    name = "files",
+    srcs = glob(
+        ["**"],
+        exclude = [
+            "typescript/dist/**",
+            "typescript/src/gen/**",
+        ],
+    ),
+    visibility = ["//tests/sdk:__pkg__"],
+)
