@@ -2,12 +2,14 @@
 
 #include <cstddef>
 
+#include <algorithm>
 #include "absl/strings/ascii.h"
 #include "absl/strings/cord.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "base/units.h"
+#include "google/protobuf/stubs/common.h"
 #include "google/rpc/error_details.pb.h"
 
 namespace arbiter {
@@ -145,11 +147,15 @@ absl::Status FromProto(const google::rpc::Status& error) {
 }
 
 std::string Quoted(absl::string_view text) {
-  size_t length = 128;
-  if (text.size() <= length) return absl::StrCat("\"", absl::Utf8SafeCEscape(text), "\"");
+  size_t length = std::min<size_t>(text.size(), 128);
   const auto continues_character = [](unsigned char byte) { return (byte & 0xC0U) == 0x80U; };
-  while (length > 0 && continues_character(text[length])) --length;
-  return absl::StrCat("\"", absl::Utf8SafeCEscape(text.substr(0, length)), "...\"");
+  while (length > 0 && length < text.size() && continues_character(text[length])) --length;
+  const std::string shown(text.substr(0, length));
+  // A message that is not UTF-8 could not be sent.
+  const auto escape = google::protobuf::internal::IsStructurallyValidUTF8(shown)
+                          ? absl::Utf8SafeCEscape
+                          : absl::CEscape;
+  return absl::StrCat("\"", escape(shown), length < text.size() ? "...\"" : "\"");
 }
 
 }  // namespace arbiter

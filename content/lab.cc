@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "absl/container/flat_hash_map.h"
 #include "base/errors.h"
 #include "base/status_macros.h"
 #include "base/units.h"
@@ -107,15 +108,20 @@ v1::CheckPackResponse Report(const LoadedPack& loaded, bool with_pack) {
   const v1::Pack& pack = loaded.catalog->pack();
   response.set_digest(loaded.catalog->digest());
   response.set_name(pack.name());
+  absl::flat_hash_map<std::string, std::string> holders;
   for (const v1::Archetype& archetype : pack.archetypes()) {
+    for (const std::string& id : archetype.abilities()) holders.try_emplace(id, archetype.id());
     v1::ArchetypeOutline& outline = *response.add_archetypes();
     outline.set_id(archetype.id());
     outline.set_npc(archetype.npc());
     outline.set_attacks(archetype.has_mmo() || archetype.has_tactics());
   }
   for (const v1::Ability& each : pack.abilities()) {
-    response.add_ability_ids(each.id());
-    if (each.targets() == v1::TARGETS_NONE) response.add_untargeted_ability_ids(each.id());
+    v1::AbilityOutline& outline = *response.add_abilities();
+    outline.set_id(each.id());
+    outline.set_rule(each.rule().empty() ? each.id() : each.rule());
+    outline.set_targeted(each.targets() != v1::TARGETS_NONE);
+    outline.set_archetype(holders[each.id()]);
   }
   for (std::string& name : ability::RulebookOf(*loaded.catalog)->ScriptNames()) {
     response.add_fights(std::move(name));

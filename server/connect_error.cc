@@ -2,10 +2,12 @@
 
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "base/api.h"
@@ -54,10 +56,11 @@ std::string DetailOf(const google::protobuf::Any& detail) {
   const std::string type = detail.type_url().substr(detail.type_url().rfind('/') + 1);
   std::string value = absl::Base64Escape(detail.value());
   std::erase(value, '=');
-  // Every detail is of a type that Arbiter knows.
-  const std::string as_any = JsonOf(detail);
-  return absl::StrFormat(R"({"type":%s,"value":"%s","debug":%s,%s)", JsonOf(type), value,
-                         JsonOf(*Unpack(detail)), as_any.substr(1));
+  const std::unique_ptr<Message> known = Unpack(detail);
+  const std::string rest =
+      known != nullptr ? absl::StrCat(R"(,"debug":)", JsonOf(*known), ",", JsonOf(detail).substr(1))
+                       : "}";
+  return absl::StrFormat(R"({"type":%s,"value":"%s"%s)", JsonOf(type), value, rest);
 }
 
 }  // namespace

@@ -62,7 +62,7 @@ std::optional<Fault> FaultOfForm(const HttpRequest& request, const MethodDescrip
     return Fault{Unimplemented("use POST"), MHD_HTTP_METHOD_NOT_ALLOWED};
   if (method->client_streaming()) {
     return Fault{
-        Unimplemented(absl::StrCat(method->name(), " streams both ways: call it over gRPC")),
+        Unimplemented(absl::StrCat(method->name(), " is a stream both ways: call it over gRPC")),
         MHD_HTTP_NOT_IMPLEMENTED};
   }
   const auto& [json, binary] = CodecsOf(method);
@@ -104,6 +104,13 @@ absl::StatusOr<Envelope> EnvelopeOf(const HttpRequest& request, const MethodDesc
   return envelope;
 }
 
+prometheus::Counter& RefusalsOf(const std::string& reason, Metrics& metrics) {
+  return metrics.Counter(
+      "arbiter_http_refusals_total",
+      "HTTP requests that were refused for their path or a header, and reached no RPC.",
+      {{"reason", reason}});
+}
+
 HttpResponse ResponseWith(absl::StatusOr<std::string> body, absl::string_view content_type) {
   if (!body.ok()) return ConnectError(body.status());
   return {MHD_HTTP_OK, std::string(content_type), *std::move(body)};
@@ -129,7 +136,11 @@ void CallUnary(Envelope envelope, const HttpRequest& request, bool json, Gate& g
 }  // namespace
 
 Gateway::Gateway(Listener listener, Gate& gate, Metrics& metrics, ConsoleFiles console)
-    : listener_(std::move(listener)), gate_(gate), metrics_(metrics), console_(console) {}
+    : listener_(std::move(listener)), gate_(gate), metrics_(metrics), console_(console) {
+  // A rate over a series misses the event that creates it.
+  for (const char* reason : {"CROSS_ORIGIN", "MALFORMED_REQUEST", "UNIMPLEMENTED"})
+    RefusalsOf(reason, metrics);
+}
 
 absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(const Listener& listener, Gate& gate,
                                                         Metrics& metrics, ConsoleFiles console) {
@@ -177,13 +188,8 @@ void Gateway::Serve(const HttpRequest& request, HttpServer::Respond respond) {
 }
 
 HttpResponse Gateway::Refuse(const absl::Status& error) {
-  HttpResponse response = ConnectError(error);
-  metrics_
-      .Counter("arbiter_http_refusals_total",
-               "HTTP requests that were refused for their path or a header, and reached no RPC.",
-               {{"reason", ReasonOf(error)}})
-      .Increment();
-  return response;
+  RefusalsOf(ReasonOf(error), metrics_).Increment();
+  return ConnectError(error);
 }
 
 }  // namespace arbiter

@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "base/errors.h"
 #include "server/json_shape.h"
@@ -18,8 +19,8 @@ using ::google::protobuf::Descriptor;
 
 // The caller's own text, made as safe as Quoted makes it.
 std::string Unquoted(absl::string_view text) {
-  const std::string quoted = Quoted(text);
-  return std::string(absl::StripSuffix(absl::StripPrefix(quoted, "\""), "\""));
+  const std::string quoted = absl::StrReplaceAll(Quoted(text), {{"\\'", "'"}});
+  return quoted.substr(1, quoted.size() - 2);
 }
 
 absl::Status Fault(absl::string_view place, absl::string_view name, absl::string_view fault) {
@@ -39,19 +40,23 @@ absl::Status SyntaxFault(absl::string_view complaint, absl::string_view json,
   const size_t at = std::min(found, json.size()) + caret;
   return Fault(ShapeOfJson(json.substr(0, at), type).open_field, "",
                absl::StrCat("is not JSON ", at < json.size() ? "at " : "where the text ends",
-                            at < json.size() ? Quoted(around.substr(caret)) : "", ": ",
-                            complaint.substr(0, first_break)));
+                            at < json.size() ? Quoted(absl::ClippedSubstr(around, caret)) : "",
+                            ": ", complaint.substr(0, first_break)));
 }
 
 // From "VALUE for type TYPE", which the parser also bends to other uses.
 absl::Status ValueFault(absl::string_view place, absl::string_view complaint) {
   constexpr absl::string_view kJoint = " for type ";
   const size_t joint = complaint.rfind(kJoint);
+  if (joint == absl::string_view::npos) return Fault(place, "", Unquoted(complaint));
   const absl::string_view value = complaint.substr(0, joint);
   const absl::string_view type = complaint.substr(joint + kJoint.size());
   if (absl::StartsWith(value, "Starting an object"))
     return Fault(place, type, "cannot be an object");
-  if (type == "oneof" || type == "Map") return Fault(place, "", value);
+  if (type == "oneof" || type == "Map") return Fault(place, "", Unquoted(value));
+  // As in "Field 'time', Invalid time format: noon".
+  if (absl::StartsWith(value, "Field '"))
+    return Fault(place, "", Unquoted(value.substr(value.find(',') + 2)));
   const std::string kind = absl::StartsWith(type, "TYPE_")
                                ? absl::AsciiStrToLower(absl::StripPrefix(type, "TYPE_"))
                                : std::string(type.substr(type.rfind('/') + 1));

@@ -70,6 +70,9 @@ inline absl::Status CheckIsKnown(storage::Connection& connection, const Rpc& rpc
   return known ? absl::OkStatus() : NotFound("profile_id", "profile", profile_id);
 }
 
+// The id of the entry that undoes this one, whether or not there is one.
+std::string IdOfUndo(const v1::JournalEntry& entry);
+
 // A command that no entry can have is a mistake.
 absl::Status CheckCommandName(const std::string& command, const CommandTable& commands);
 

@@ -9,8 +9,10 @@
 #include "absl/functional/any_invocable.h"
 #include "arbiter/v1/lab_service.pb.h"
 #include "base/errors.h"
+#include "base/status_macros.h"
 #include "content/lab.h"
 #include "services/handlers.h"
+#include "storage/realms.h"
 
 namespace arbiter::services {
 namespace {
@@ -30,7 +32,9 @@ void Fetch(Backend& backend, const Rpc& rpc, const std::string& digest,
   if (digest.empty() || digest == rpc.realm->catalog->digest()) return next(rpc.realm->catalog);
   backend.slow_reader.Submit(
       rpc.deadline,
-      [&backend, realm = rpc.realm->key, digest](storage::Connection& connection) {
+      [&backend, realm = rpc.realm->key, digest](storage::Connection& connection) -> Stored {
+        // The cache would also give another realm's.
+        RETURN_IF_ERROR(storage::GetPackVersion(connection, realm, digest).status());
         return backend.realms.LoadPack(connection, realm, digest);
       },
       std::move(next));

@@ -97,7 +97,13 @@ absl::StatusOr<v1::SearchEntriesResponse> SearchEntries(Backend& backend, Connec
                        ? storage::ListHistory(connection, rpc.realm->key,
                                               {filters.profile_id(), search.filter}, wanted, reach)
                        : storage::SearchEntries(connection, rpc.realm->key, search, wanted, reach));
-  for (v1::JournalEntry& entry : page.items) *response.add_entries() = std::move(entry);
+  std::vector<std::string> undo_ids;
+  std::ranges::transform(page.items, std::back_inserter(undo_ids), IdOfUndo);
+  ASSIGN_OR_RETURN(const auto undos, storage::OrdinalsOf(connection, rpc.realm->key, undo_ids));
+  for (size_t i = 0; i < undos.size(); ++i) {
+    if (undos[i]) response.add_undone_request_ids(page.items[i].request_id());
+    *response.add_entries() = std::move(page.items[i]);
+  }
   response.set_next_page_token(page.next_token);
   return response;
 }

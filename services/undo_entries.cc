@@ -34,12 +34,6 @@ using ::arbiter::storage::Reach;
 constexpr size_t kMostBytesOfLists = size_t{3} << 20U;
 constexpr size_t kMostBytesRehearsed = size_t{32} << 20U;
 
-// An id is free again once its entry is pruned, and the undo may outlast that.
-std::string IdOfUndo(const v1::JournalEntry& entry) {
-  return "undo-" + Hex(KeyedHash(storage::RequestKey(entry.request_id()),
-                                 entry.server_time().SerializeAsString()));
-}
-
 class Undoing {
  public:
   Undoing(Backend& backend, Connection& connection, Reach reach, const Rpc& rpc,
@@ -187,6 +181,12 @@ class Undoing {
 }  // namespace
 
 // It begins again if it meets a large entry, and is then a retry of itself.
+// An id is free again once its entry is pruned, and the undo may outlast that.
+std::string IdOfUndo(const v1::JournalEntry& entry) {
+  return "undo-" + Hex(KeyedHash(storage::RequestKey(entry.request_id()),
+                                 entry.server_time().SerializeAsString()));
+}
+
 void AddUndoEntries(Backend& backend, Routes& routes) {
   routes.Unary<v1::UndoEntriesRequest>(
       v1::ROLE_SUPPORT, [&backend](const Rpc& rpc, v1::UndoEntriesRequest request, Reply reply) {

@@ -1,4 +1,5 @@
 import type { Pack } from "arbiter-client";
+import { useMemo } from "preact/hooks";
 import { useLoad } from "./load";
 import { useSession } from "./session";
 
@@ -17,4 +18,13 @@ export function useActivePack(): Pack | undefined {
     },
     [digest],
   ).value;
+}
+
+/** By id, for those that have one. */
+export function useItemNames(): Map<string, string> {
+  const pack = useActivePack();
+  return useMemo(
+    () => new Map(pack?.items.flatMap(({ id, name }) => (name ? [[id, name]] : []))),
+    [pack],
+  );
 }

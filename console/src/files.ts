@@ -12,7 +12,7 @@ const mostFiles = 10_000;
 
 // A game's folder may also hold its art and its history. The server tells the rest apart.
 function mayMatter(name: string): boolean {
-  const hidden = name.split("/").some((part) => part.startsWith(".") || part === "__MACOSX");
+  const hidden = name.split("/").some((part) => /^([.~#]|__MACOSX$)/.test(part));
   return !hidden && /\.(ya?ml|json|[ct]sv|txt|rtf|lua|cases|md|xlsx?|ods)$/i.test(name);
 }
 

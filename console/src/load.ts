@@ -17,6 +17,13 @@ export interface Loading<Value> {
   retry: () => void;
 }
 
+const retryMs = 3000;
+
+// What the console itself throws is a fault to tell the user of, and no lost connection.
+function failureOf(thrown: unknown): ArbiterError {
+  return thrown instanceof ArbiterError ? thrown : ArbiterError.invalid((thrown as Error).message);
+}
+
 type State<Value> = Omit<Loading<Value>, "retry">;
 
 /** `load` may `show` parts of its value as it goes. With `everyMs`, it polls while the page is seen. */
@@ -37,14 +44,17 @@ export function useLoad<Value>(
     const run = () => {
       void load({ signal }, (value) => update({ value, busy: true }))
         .then(
-          (value) => update({ value, busy: false }),
-          (thrown) => update({ error: ArbiterError.from(thrown), busy: false }),
+          (value) => ({ value, busy: false }),
+          (thrown) => ({ error: failureOf(thrown), busy: false }),
         )
-        .then(poll);
+        .then((next: State<Value>) => {
+          update(next);
+          poll(next.error?.unanswered ? retryMs : everyMs);
+        });
     };
-    const poll = () => {
-      if (everyMs === 0 || signal.aborted) return;
-      timer = setTimeout(() => (document.hidden ? poll() : run()), everyMs);
+    const poll = (afterMs: number) => {
+      if (afterMs === 0 || signal.aborted) return;
+      timer = setTimeout(() => (document.hidden ? poll(afterMs) : run()), afterMs);
     };
     update({ busy: true });
     let timer = setTimeout(run, delayMs);
@@ -111,7 +121,7 @@ export function useAction(): Action {
     setState({ busy: true });
     work().then(
       () => setState({ busy: false }),
-      (thrown) => setState({ busy: false, error: ArbiterError.from(thrown) }),
+      (thrown) => setState({ busy: false, error: failureOf(thrown) }),
     );
   };
   return { ...state, run };

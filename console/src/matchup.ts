@@ -19,10 +19,12 @@ export interface Matchup {
 }
 
 export const builtIn = "attack";
+/** In one call. */
+export const mostTrials = 32;
 
 export function playsOf(pack: api.CheckPackResponse): [play: string, name: string][] {
   const plays: [string, string][] = [
-    ...pack.abilityIds.map((id): [string, string] => [`ability:${id}`, id]),
+    ...pack.abilities.map(({ id }): [string, string] => [`ability:${id}`, id]),
     ...pack.fights.map((name): [string, string] => [`fight:${name}`, `fight.${name}`]),
   ];
   return pack.archetypes.some(({ attacks }) => attacks)
@@ -80,6 +82,10 @@ export async function oddsOf(
 
 export const known = (odds: Odds | undefined): api.ForecastResponse | undefined =>
   odds instanceof api.ArbiterError ? undefined : odds;
+
+/** Whether every way that the rules can go was cut off. */
+export const endless = ({ defenders: [defender] }: api.ForecastResponse): boolean =>
+  defender !== undefined && defender.hp?.mean === undefined;
 
 /** Players against NPCs, or where the pack lacks either, anyone against anyone. */
 export function pairsOf(

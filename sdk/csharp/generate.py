@@ -56,7 +56,9 @@ SCALARS = {
         "Fixed64({}, BitConverter.DoubleToInt64Bits({}))",
         "BitConverter.Int64BitsToDouble({}.Fixed64())",
     ),
-    Field.TYPE_STRING: Kind("string", DELIMITED, "Text({}, {})", "{}.Text()", '{} != ""', '""'),
+    Field.TYPE_STRING: Kind(
+        "string", DELIMITED, "Text({}, {})", "{}.Text()", "!string.IsNullOrEmpty({})", '""'
+    ),
     Field.TYPE_BYTES: Kind(
         "byte[]", DELIMITED, "Bytes({}, {})", "{}.Bytes()", "{}.Length > 0", "Array.Empty<byte>()"
     ),
@@ -105,8 +107,15 @@ def member(field: Any, name: str, entry: Any) -> tuple[str, str, list[str]]:
             cases[:1] if kind.wire_type == DELIMITED else cases,
         )
     if field.HasField("oneof_index") or field.type == Field.TYPE_MESSAGE:
+        accessors = "get; set;"
+        if field.HasField("oneof_index") and not field.proto3_optional:
+            chosen = f"oneof{field.oneof_index}"
+            accessors = (
+                f"get => {chosen}.Field == {number} ? ({kind.name}?){chosen}.Value : null; set {{"
+                f" if (value != null || {chosen}.Field == {number}) {chosen} = ({number}, value); }}"
+            )
         return (
-            f"{kind.name}? {name} {{ get; set; }}",
+            f"{kind.name}? {name} {{ {accessors} }}",
             f"if ({name} is {{ }} set{number}) {write.format(number, f'set{number}')};",
             [f"{case} {name} = {read};"],
         )
@@ -135,6 +144,12 @@ def message(proto: Any, scope: str, path: tuple[int, ...], comments: Comments) -
     yield summary(comments.get(path, ""))
     access = "internal" if proto.options.map_entry else "public"
     yield f"{access} sealed partial class {name} : WireMessage {{"
+    oneofs = {
+        each.oneof_index
+        for each in proto.field
+        if each.HasField("oneof_index") and not each.proto3_optional
+    }
+    yield from (f"  private (int Field, object? Value) oneof{index};" for index in sorted(oneofs))
     for index, field in enumerate(proto.field):
         entry = entries.get(field.type_name)
         # C# lets no member have the name of its class.
@@ -165,7 +180,7 @@ def calls(service: str, method: Any, comment: str, messages: dict[str, Any]) -> 
         ids = " + ".join(
             f"request.{pascal(n)}" for n in ("request_id", "proposal_token") if n in numbers
         )
-        body = f'{ids} != "" ? {body} : With(request, {numbers["request_id"]}, NewRequestId())'
+        body = f'!string.IsNullOrEmpty({ids}) ? {body} : With(request, {numbers["request_id"]}, NewRequestId())'
     result, how = ("IAsyncEnumerable", "Stream") if method.server_streaming else ("Task", "Call")
     yield "  " + summary(comment)
     yield f"  public {result}<{reply}> {method.name}Async{parameters}"

@@ -129,6 +129,27 @@ test("a mistake in a rule is marked, and a failed case leads to its line", async
   await expect(page.getByRole("textbox", { name: "rules.cases" })).toBeFocused();
 });
 
+test("a change inside a rule shows in the review, and an endless rule says so", async ({
+  page,
+  realm,
+}) => {
+  await realm.open(
+    "lab?attacker=ember_adept&defender=briar_hulk&play=ability:flame_wave&file=abilities.lua",
+  );
+  await button(page, "Copy the active pack").click();
+  await edit(page, 'apply(target, "smouldering")', "damage(target, 4)");
+  await button(page, "Publish…").click();
+  await expect(page.getByRole("row", { name: "flame_wave" }).first()).toContainText(
+    /HP left.* → .*HP left/,
+  );
+  await button(page, "Cancel").click();
+  await edit(page, "damage(target, 4)", "while true do end");
+  await expect(page.getByRole("alert")).toContainText("The rule does not end");
+  await expect(page.getByRole("row", { name: "Mean HP left" })).toBeVisible();
+  await button(page, "Publish…").click();
+  await expect(page.getByRole("dialog")).toContainText("→ the rule does not end");
+});
+
 test("a fight goes step by step, under own rules and under the built-in ones", async ({
   page,
   realm,
@@ -170,6 +191,7 @@ test("a reader may use the lab and compare packs, but not switch them", async ({
   await realm.api.realms.pushPack({ pack: { name: "bare" }, activate: false });
   await realm.openAs("READ", "packs");
   await expect(panel(page, "Versions").getByRole("button")).toHaveText(["Download", "Download"]);
+  await expect(page.getByRole("alert")).toHaveCount(0);
   await page.getByRole("link", { name: "Lab" }).click();
   await page.getByRole("button", { name: "tabletop" }).click();
   await button(page, "Compare…").click();

@@ -1,4 +1,4 @@
-import { archetype, stored } from "arbiter-client";
+import { archetype, Container, stored } from "arbiter-client";
 import { ask, button, downloaded, expect, panel, test } from "./fixtures.js";
 
 const count = ({ bag }, item) => Number(bag.find(({ itemId }) => itemId === item)?.count ?? 0);
@@ -29,7 +29,7 @@ test("support grants and removes, with reasons", async ({ page, realm }) => {
   await page.getByLabel("Item", { exact: true }).fill("garnet");
   await button(page, "Grant items").click();
   await ask(page, "Remove garnet from the bag", "Remove", { Count: "2", Reason: "ticket 2" });
-  await expect(panel(page, "Bag").getByRole("row", { name: "garnet 3" })).toBeVisible();
+  await expect(panel(page, "Bag").getByRole("row", { name: "Garnet garnet 3" })).toBeVisible();
   expect(count(await realm.profile("ada"), "garnet")).toBe(3);
 
   await button(page, "Character").click();
@@ -125,6 +125,12 @@ test("deaths are found, previewed and undone", async ({ page, realm }) => {
   const before = await realm.profile("ada");
   for (const profileId of ["ada", "bran"])
     await realm.api.combat.applyDamage({ profileId, amount: 999 });
+  const stacks = [{ itemId: "coin" }];
+  await realm.api.progression.removeItems({
+    profileId: "bran",
+    from: Container.COLD_STORAGE,
+    stacks,
+  });
   await realm.openAs("SUPPORT", "journal");
   await page.getByLabel("Kind").selectOption("death");
   await page.getByLabel("From").fill("2020-01-01T09:00");
@@ -134,10 +140,16 @@ test("deaths are found, previewed and undone", async ({ page, realm }) => {
   await button(page, "Undo 2 entries…").click();
   await expect(page.getByRole("dialog")).toContainText("ada: 25 coin: cold storage → bag");
   expect(count(await realm.profile("ada"), "coin")).toBe(0);
+  await expect(page.getByRole("dialog")).toContainText("1 entry gave something that is gone");
   await page.getByLabel("Reason").fill("lag spike");
   await button(page, "Undo 2 entries").click();
-  await expect(page.getByRole("status")).toHaveText("Undid 2 of 2.");
+  await expect(page.getByRole("status")).toHaveText(
+    "Undid 2 of 2. In 1, not all could be taken back.",
+  );
   expect((await realm.profile("ada")).bag).toEqual(before.bag);
+  await expect(page.getByText("undone", { exact: true })).toHaveCount(2);
+  await realm.open("journal?kind=deth");
+  await expect(page.getByRole("alert")).toContainText('"deth", which is no filter');
 });
 
 test("an item's trail is a click from the item", async ({ page, realm }) => {
@@ -145,7 +157,7 @@ test("an item's trail is a click from the item", async ({ page, realm }) => {
   await realm.api.progression.grantItems({ profileId: "ada", stacks });
   await realm.api.progression.moveItems({ profileId: "ada", toProfileId: "bran", stacks });
   await realm.open("players/bran");
-  await page.getByRole("link", { name: "steel_mace" }).click();
+  await page.getByRole("link", { name: "Steel mace" }).click();
   await expect(panel(page, "The trail of thumper").getByRole("listitem")).toContainText([
     "bran: +steel_mace from ada (transfer)",
     "ada: +steel_mace (grant)",

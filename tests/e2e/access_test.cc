@@ -92,7 +92,7 @@ TEST(Keys, AReadKeyIsRefusedAllButQueries) {
   std::vector<std::string> expected = {"ListKeys", "ListRealms", "ListStaffActions"};
   for (const MethodDescriptor* method : AllMethods()) {
     const std::string& name = method->name();
-    bool asks = false;
+    bool asks = method->service()->name() == "LabService";
     for (const char* verb : {"Get", "List", "Search", "Preview", "Watch", "Replay", "Forecast",
                              "Simulate", "CreateProposal"}) {
       asks |= name.starts_with(verb);

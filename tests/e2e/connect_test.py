@@ -3,7 +3,9 @@
 import http.client
 import json
 import os
+import random
 import re
+import socket
 import struct
 
 import grpc
@@ -61,8 +63,8 @@ def test_a_stream_ends_with_an_empty_object(host):
 def test_a_watch_gets_large_entries_and_outlasts_the_idle_timeout(host):
     with Server(["--database-url", host.database_url(), "--http-timeout=1s"]) as server:
         messages = watch(server)
-        idle = post(server, "RealmService/GetRealm", "{}").fp
-        wait_for("an idle connection to be closed", lambda: idle.read1() == b"")
+        with socket.create_connection(server.http.split(":"), timeout=60) as idle:
+            assert idle.recv(1) == b""
         host.call("ProgressionService/SetProfileData", profile_id="ada", data="AAAA" * 20_000)
         assert len(next(messages)["entry"]["request"]["data"]) == 80_000
         assert server.stop() == 0
@@ -123,11 +125,11 @@ def test_a_reason_is_read_in_one_way_wherever_the_error_is(host):
         ('{"stacks": [{"count": "é\\"n"}]}', ".stacks[0].count", '"é\\"n" is no int64'),
         ('{"stacks": [{"count": 1.5}]}', ".stacks[0].count", "1.5 is no int64"),
         ('{"to": "BAG"}', ".to", '"BAG" is no arbiter.v1.Container'),
-        ('{"time": "noon"}', ".time", '"noon" is no google.protobuf.Timestamp'),
+        ('{"time": "noon"}', ".time", "Invalid time format: noon"),
         ('{"profile_id": {}}', ".profile_id", "cannot be an object"),
         ('{"profile_id": ["ada"]}', ".profile_id", "cannot be a list"),
         ('{"stacks": [{}, {"count": 1 2}]}', ".stacks[1].count", 'is not JSON at "2}]}}]}"'),
-        ('{"reason": "unended', ".reason", "is not JSON at"),
+        ('{"reason": "unended', ".reason", "is not JSON where the text ends"),
     ],
 )
 def test_a_parse_error_names_its_field(host, command, field, fault):
@@ -137,6 +139,23 @@ def test_a_parse_error_names_its_field(host, command, field, fault):
     assert error["message"].startswith(f"{field}: {fault}")
     assert error["details"][0]["reason"] == "MALFORMED_REQUEST"
     assert error["details"][1]["fieldViolations"][0]["field"] == field
+
+
+def test_damaged_json_always_gets_a_reason(host):
+    fighter = {"archetype": "é" * 30, "stats": {"a)b": 1}, "state": {"auras": [{"stacks": 1}]}}
+    sound = json.dumps(
+        {"user": fighter, "time": "2030-01-01T00:00:00Z"}, ensure_ascii=False
+    ).encode()
+    dice = random.Random(1)
+    for _ in range(2000):
+        body = bytearray(sound)
+        for _ in range(dice.randint(1, 3)):
+            at = dice.randrange(len(body))
+            body[at : at + dice.randint(0, 3)] = dice.choices(
+                b"{}[]\",:\\'^\n0\xff\xc3", k=dice.randint(0, 2)
+            )
+        error = json.load(post(host, "AbilityService/UseAbility", bytes(body)))
+        assert error["message"] and error["details"][0]["reason"] != "INTERNAL", body
 
 
 def test_an_empty_object_is_an_empty_list_and_a_byte_order_mark_is_nothing(host):

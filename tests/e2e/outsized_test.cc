@@ -129,7 +129,7 @@ TEST_F(Outsized, DeepNestingIsRefused) {
 TEST_F(Outsized, AnErrorAboutJsonQuotesLittleOfIt) {
   const std::string text(3 << 20, 'x');
   EXPECT_THAT(Post(kCreate, absl::StrCat("{\"", text, "\": 1}")).body,
-              AllOf(SizeIs(Lt(2000)), HasSubstr("xxx...xxx"), HasSubstr("Cannot find field")));
+              AllOf(SizeIs(Lt(2000)), HasSubstr("xxx...: there is no such field")));
   for (const std::string& json :
        {absl::StrCat(R"({"initial_state": {"hp": ")", text, "\"}}"),
         absl::StrCat(R"({"initial_state": ")", text, "\"}"), absl::StrCat("{", text), text}) {

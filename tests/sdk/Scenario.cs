@@ -61,11 +61,24 @@ var paged = new List<string>();
 await foreach (var page in arbiter.ListProfilesPagesAsync(new() { PageSize = 2 })) paged.Add(string.Join("+", page.Profiles.Select(each => each.ProfileId)));
 Print("pages", string.Join(" ", paged));
 
+var reused = new GrantXpRequest { Skill = "ranged", MilliXp = -1 };
+reused.Xp = 1;
+var both = arbiter.NewTick();
+var gains = "ada bran".Split().Select(name =>
+{
+    reused.ProfileId = name;
+    return both.Add(reused);
+}).ToList();
+await both.SendAsync();
+Print("reused", string.Join(" ", gains.Select(gain => gain.Get().Xp[0].ProfileId)));
+
 await foreach (var happened in arbiter.AutoAttackAsync(new() { Attacker = new() { Id = "cleo" }, Defender = new() { Archetype = "dummy", Ref = "it" } }))
 {
     Print("stream", happened.Swing.Strikes.Count);
     break;
 }
+Print("left");
+Console.ReadLine();
 
 var watched = new List<string>();
 await Xp("before");

@@ -8,9 +8,14 @@ import threading
 class Relay:
     """Passes connections on to a port of loopback, and meddles with replies that hold a word."""
 
-    def __init__(self, port: int, cut: list[bytes], hold: list[bytes], never: bytes) -> None:
-        """Each word of `cut` ends a connection. One of `hold` comes too late, and `never` never."""
-        self.cut, self.hold = cut, hold
+    def __init__(
+        self, port: int, cut: list[bytes], hold: list[bytes], never: bytes, mute: bytes
+    ) -> None:
+        """Each word of `cut` ends a connection. One of `hold` comes too late, and `never` never.
+
+        The first connection to bring `mute` stays open, and carries no more.
+        """
+        self.cut, self.hold, self.mute = cut, hold, mute
         self._asked, self._holding = threading.Semaphore(0), threading.Lock()
         self._port, self._never = port, never
         self._listener = socket.create_server(("127.0.0.1", 0))
@@ -40,6 +45,11 @@ class Relay:
             while data := source.recv(1 << 20):
                 if is_reply and self.cut and self.cut[0] in data:
                     self.cut.pop(0)
+                    break
+                if is_reply and self.mute and self.mute in data:
+                    self.mute = b""
+                    while source.recv(1 << 20):
+                        pass
                     break
                 if is_reply and self.hold and self.hold[0] in data:
                     self._hold_back()

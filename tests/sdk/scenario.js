@@ -57,11 +57,23 @@ for await (const page of pages(progression.listProfiles, { pageSize: 2 }))
   paged.push(page.profiles.map(({ profileId }) => profileId).join("+"));
 console.log("pages", ...paged);
 
+const reused = { skill: "ranged", amount: { case: "xp", value: 1n } };
+const both = arbiter.tick();
+const gains = ["ada", "bran"].map((profileId) =>
+  both.add("grantXp", Object.assign(reused, { profileId })),
+);
+await both.send();
+console.log("reused", ...gains.map((gain) => gain.get().xp[0].profileId));
+
 const fight = { attacker: stored("cleo"), defender: { ...archetype("dummy"), ref: "it" } };
 for await (const { event } of combat.autoAttack(fight)) {
   console.log("stream", event.value.strikes.length);
   break;
 }
+
+console.log("left");
+await once(process.stdin, "data");
+process.stdin.pause();
 
 const watched = [];
 const start = { case: "fromOldest", value: true };
@@ -78,7 +90,7 @@ for await (const { entry } of arbiter.watch({ start })) {
   if (entry.requestId === "after") break;
   if (entry.requestId !== "before") continue;
   console.log("restart");
-  await once(process.stdin, "data");
+  await once(process.stdin.resume(), "data");
   process.stdin.destroy();
   await xp("after");
 }

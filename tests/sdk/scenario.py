@@ -62,10 +62,17 @@ print("ability", f"{sum(preview.targets[0].hp.chances):.3f}", used.user.state.po
 listed = pages(progression.ListProfiles, v1.ListProfilesRequest(page_size=2))
 print("pages", *("+".join(each.profile_id for each in page.profiles) for page in listed))
 
+reused, both, gains = v1.GrantXpRequest(skill="ranged", xp=1), client.tick(), []
+for reused.profile_id in ("ada", "bran"):
+    gains.append(both.add(reused))
+both.send()
+print("reused", *(gain.get().xp[0].profile_id for gain in gains))
+
 fight = v1.AutoAttackRequest(attacker={"id": "cleo"}, defender={"archetype": "dummy", "ref": "it"})
 for event in client.combat.AutoAttack(fight):
     print("stream", len(event.swing.strikes))
     break
+input("left\n")
 
 watched = []
 xp("before")

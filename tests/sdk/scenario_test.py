@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.python.harness import ARBITER, Host, Server, free_port, run, version
+from tests.python.harness import ARBITER, Host, Server, free_port, run, version, wait_for
 from tests.sdk.relay import Relay
 
 SOURCES = {"typescript": "scenario.js", "python": "scenario.py", "csharp": "Scenario.cs"}
@@ -18,7 +18,9 @@ errors 5 PROFILE_NOT_FOUND profile_id profile_id
 tick 1 TOO_EARLY 3
 ability 1.000 20
 pages ada+bran cleo
+reused ada bran
 stream 1
+left
 restart
 watched each once
 deadline 4 unanswered
@@ -42,16 +44,19 @@ def test_the_scenario(name, host, request):
     flag, scheme = ("--listen", "") if language == "python" else ("--http", "http://")
     serve = ["--database-url", host.database_url(), "--require-keys", flag, f"127.0.0.1:{port}"]
     cut = [b"garnet", b"garnet", b"TOO_EARLY"]
-    relay = Relay(port, cut, hold=[b"wyrm_scale"], never=b"black-hole")
+    relay = Relay(port, cut, hold=[b"wyrm_scale"], never=b"black-hole", mute=b"GrantXpResponse")
 
     with Server(serve) as first:
-        arguments = [*command, scheme + relay.address, realm, key, *options]
+        arguments = [*command, scheme + relay.address, realm, key + "\n", *options]
         game = subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         watchdog = threading.Timer(120, game.kill)
         watchdog.start()
         told = ""
         while not told.endswith("restart\n") and (line := game.stdout.readline()):
             told += line
+            if line == "left\n":
+                wait_for("the stream to end", lambda: first.metric("arbiter_open_streams") == 0)
+                print(file=game.stdin, flush=True)
         first.process.kill()
     if game.poll() is None:
         print(file=game.stdin, flush=True)
@@ -61,7 +66,7 @@ def test_the_scenario(name, host, request):
     relay.close()
 
     assert (told, game.wait()) == (TRANSCRIPT, 0)
-    assert not relay.cut and not relay.hold
+    assert not (relay.cut or relay.hold or relay.mute)
     run(ARBITER, "audit", "--realm", realm, "--server", host.grpc)
 
 

@@ -11,7 +11,7 @@ FAKE
   fake clang-tidy-22 <<'FAKE'
 [[ $1 == --version ]] || ! grep -H mistake "$3"
 FAKE
-  mkdir proto rules third_party
+  mkdir rules third_party
   touch .clang-tidy rules/BUILD rules/dice.h rules/other.cc third_party/{source,test}_includes.inc
   echo 'syntax = "proto3";' >proto/hit.proto
   echo '#include "rules/swing.h"' >rules/swing.cc

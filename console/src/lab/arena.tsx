@@ -4,7 +4,16 @@ import type { Arbiter, CheckPackResponse, ForecastResponse, PackProblem } from "
 import type { VNode } from "preact";
 import type { PackFile } from "../files";
 import { type Options, useLoad } from "../load";
-import { builtIn, forecastOf, known, type Matchup, oddsOf, pairsOf, playsOf } from "../matchup";
+import {
+  builtIn,
+  forecastOf,
+  known,
+  type Matchup,
+  mostTrials,
+  oddsOf,
+  pairsOf,
+  playsOf,
+} from "../matchup";
 import { Input, Select } from "../parts/fields";
 import { Tabs } from "../parts/layout";
 import { Empty, Spinner } from "../parts/states";
@@ -13,8 +22,6 @@ import { useSession } from "../session";
 import { Cases } from "./cases";
 import { Duel } from "./duel";
 import { Odds } from "./odds";
-
-const mostTrials = 32;
 
 /** A matchup in which the defender may get hurt, for want of one in the address. */
 async function likelyMatchup(

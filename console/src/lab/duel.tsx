@@ -137,7 +137,9 @@ export function Duel(props: {
     const sides = turned(fight.sides);
     const seconds =
       fight.steps.length === 0 ? 0 : fight.seconds + Math.max(Math.round(Number(pace)), 0);
-    const targeted = !props.outline.untargetedAbilityIds.includes(play.replace("ability:", ""));
+    const targeted = props.outline.abilities.some(
+      ({ id, targeted }) => targeted && play === `ability:${id}`,
+    );
     const trial = {
       call: trialOf(sides, play, targeted, context),
       elapsed: { seconds: BigInt(seconds) },

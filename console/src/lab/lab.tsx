@@ -73,7 +73,7 @@ function Bench({
   params: Params;
   save: (draft: Draft | null) => void;
 }): VNode {
-  const { arbiter, may } = useSession();
+  const { arbiter, realm, may } = useSession();
   const { files } = draft;
   const checked = useLoad(
     (options) => arbiter.lab.checkPack({ pack: { files } }, options),
@@ -132,6 +132,12 @@ function Bench({
       <Heading title={["Lab ", broken && <Tag tone="bad">has errors</Tag>]} actions={actions}>
         A draft of {draft.origin}, kept in this browser
       </Heading>
+      {draft.baseDigest && draft.baseDigest !== realm.packDigest && (
+        <p class="banner warn">
+          The realm has switched packs since this draft began. To build on that change, download the
+          draft, discard it, and copy the active pack again.
+        </p>
+      )}
       <div class="bench">
         <section class="panel source" aria-label="Files">
           <FileBar

@@ -4,10 +4,10 @@ import { ArbiterError, type Distribution, type ForecastResponse } from "arbiter-
 import type { VNode } from "preact";
 import type { PackFile } from "../files";
 import { useLoad } from "../load";
-import { builtIn, forecastOf, known, type Matchup, oddsOf, type Source } from "../matchup";
+import { builtIn, endless, forecastOf, type Matchup, oddsOf, type Source } from "../matchup";
 import { Chart, type ChartProps } from "../parts/chart";
 import { Table } from "../parts/layout";
-import { Failure, Loaded } from "../parts/states";
+import { Failure, Spinner } from "../parts/states";
 import { useSession } from "../session";
 import { number, percent } from "../words";
 
@@ -57,6 +57,7 @@ function viewsOf(play: string): View[] {
     const figures: Figure[] = [
       wins,
       ["Defender wins", (odds) => odds.defenderWinChance, percent],
+      ["Cut off", (odds) => odds.unfinishedChance, percent],
       ["Mean result", (odds) => odds.result?.mean, number],
     ];
     return [{ chart: "The fight's result", of: (odds) => odds.result, figures, delayMs: 150 }];
@@ -106,68 +107,93 @@ function barsOf(
   return { step, series };
 }
 
-function Compared({
-  view,
-  files,
-  matchup,
-}: {
+function Figures(props: { view: View; draft: ForecastResponse; active?: ForecastResponse }): VNode {
+  const { view, draft, active } = props;
+  const distributions = new Map([["Draft", view.of(draft)]]);
+  if (active) distributions.set("Active", view.of(active));
+  const { step, series } = barsOf(distributions);
+  const title = step === 1 ? view.chart : `${view.chart}, in steps of ${number(step)}`;
+  const shown = (value: number | undefined, format: Figure[2]) =>
+    value === undefined ? "–" : format(value);
+  const exactness =
+    draft.exact === false ? `Estimated from ${number(draft.samples)} fights` : "Exact";
+  return (
+    <>
+      {series.some(({ points }) => points.size > 0) && (
+        <Chart title={title} step={step} format={percent} series={series} />
+      )}
+      {view.of === toTheEnd.of && draft.obstacle && (
+        <p class="quiet">No kill: {draft.obstacle.message}.</p>
+      )}
+      <Table
+        rows={view.figures}
+        columns={{
+          [exactness]: ([name]: Figure) => name,
+          "Draft#": ([, of, format]) => <b>{shown(of(draft), format)}</b>,
+          "Active#": ([, of, format]) => shown(active && of(active), format),
+        }}
+      />
+    </>
+  );
+}
+
+/** When the draft fails, its last odds stay, dimmed. Only the view that `leads` says why. */
+function Compared(props: {
   view: View;
+  leads: boolean;
   files: PackFile[];
   matchup: Matchup;
 }): VNode {
+  const { view, leads, files, matchup } = props;
   const { arbiter, realm } = useSession();
   const useOdds = (pack: Source, identity: unknown) =>
     useLoad(
-      async (options) =>
-        (await oddsOf(arbiter, pack, [forecastOf(matchup, view.maxAttacks)], options))[0],
-      [identity, JSON.stringify(matchup)],
+      async (options) => {
+        const [odds] = await oddsOf(arbiter, pack, [forecastOf(matchup, view.maxAttacks)], options);
+        if (odds instanceof ArbiterError) throw odds;
+        if (odds && leads && endless(odds)) {
+          throw new Error(
+            "The rule does not end within its limits. Play a step under Fight to see where.",
+          );
+        }
+        return odds;
+      },
+      [identity, matchup.context],
       { delayMs: view.delayMs },
     );
-  const drafted = useOdds({ files }, files);
-  const active = known(useOdds({ digest: realm.packDigest }, realm.packDigest).value);
-  // While the draft has errors, which are shown by the editor, its last odds stay.
-  const broken = drafted.error?.reason === "INVALID_PACK";
+  const { value: draft, error, busy } = useOdds({ files }, files);
+  const active = useOdds({ digest: realm.packDigest }, realm.packDigest);
+  const tooLong = error?.reason === "BALANCE_TIME_LIMIT";
   return (
-    <Loaded from={broken ? { ...drafted, error: undefined, busy: true } : drafted}>
-      {(draft) => {
-        if (draft === undefined || draft instanceof ArbiterError)
-          return draft && <Failure error={draft} />;
-        const distributions = new Map([["Draft", view.of(draft)]]);
-        if (active) distributions.set("Active", view.of(active));
-        const { step, series } = barsOf(distributions);
-        const title = step === 1 ? view.chart : `${view.chart}, in steps of ${number(step)}`;
-        const shown = (value: number | undefined, format: Figure[2]) =>
-          value === undefined ? "–" : format(value);
-        return (
-          <>
-            {series.some(({ points }) => points.size > 0) && (
-              <Chart title={title} step={step} format={percent} series={series} />
-            )}
-            {view.of === toTheEnd.of && draft.obstacle && (
-              <p class="quiet">No kill: {draft.obstacle.message}.</p>
-            )}
-            <Table
-              rows={view.figures}
-              columns={{
-                [draft.exact === false
-                  ? `Estimated from ${number(draft.samples)} fights`
-                  : "Exact"]: ([name]: Figure) => name,
-                "Draft#": ([, of, format]) => <b>{shown(of(draft), format)}</b>,
-                "Active#": ([, of, format]) => shown(active && of(active), format),
-              }}
-            />
-          </>
-        );
-      }}
-    </Loaded>
+    <>
+      {tooLong && (
+        <p class="banner warn">
+          {view.chart}: this takes too long to work out. Try smaller fighters.
+        </p>
+      )}
+      {leads && error && !tooLong && error.reason !== "INVALID_PACK" && <Failure error={error} />}
+      {busy && !draft && <Spinner text="Working it out…" />}
+      <div class="loaded" aria-busy={busy || error !== undefined}>
+        {draft && (
+          <Figures view={view} draft={draft} active={active.error ? undefined : active.value} />
+        )}
+      </div>
+    </>
   );
 }
 
 export function Odds({ files, matchup }: { files: PackFile[]; matchup: Matchup }): VNode {
+  const { attacker, defender, play } = matchup;
   return (
     <>
-      {viewsOf(matchup.play).map((view) => (
-        <Compared key={view.chart} view={view} files={files} matchup={matchup} />
+      {viewsOf(play).map((view, index) => (
+        <Compared
+          key={[index, attacker, defender, play].join()}
+          view={view}
+          leads={index === 0}
+          files={files}
+          matchup={matchup}
+        />
       ))}
     </>
   );

@@ -8,7 +8,7 @@ export interface ChartProps {
   step: number;
   /** One or two. The first stands in front. */
   series: { name: string; points: Map<number, number> }[];
-  /** The x values are seconds since 1970. */
+  /** The x values are the starts of hours, in seconds since 1970. */
   overTime?: boolean;
   format: (value: number) => string;
 }
@@ -26,7 +26,10 @@ function plot({ series, step, overTime = false, format }: ChartProps, figure: HT
     const width = (0.8 * step) / series.length;
     return uPlot.paths.bars?.({
       disp: {
-        x0: { unit: 1, values: () => xs.map((x) => x - 0.4 * step + index * width) },
+        x0: {
+          unit: 1,
+          values: () => xs.map((x) => x + (overTime ? 0.1 : -0.4) * step + index * width),
+        },
         size: { unit: 1, values: () => [width] },
       },
     });
@@ -38,7 +41,10 @@ function plot({ series, step, overTime = false, format }: ChartProps, figure: HT
       legend: { show: false },
       cursor: { y: false, points: { show: false }, drag: { x: false } },
       scales: {
-        x: { time: overTime, range: [first - step, last + step] },
+        x: {
+          time: overTime,
+          range: [overTime ? Math.min(first, last - 23 * step) : first - step, last + step],
+        },
         y: { range: (_, __, most) => [0, 1.05 * most || 1] },
       },
       axes: [

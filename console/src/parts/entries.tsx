@@ -102,6 +102,7 @@ function Explanation({ entry }: { entry: api.JournalEntry }): VNode {
 }
 
 function Entry(props: {
+  undone?: boolean;
   entry: api.JournalEntry;
   trail?: string;
   before: ComponentChildren;
@@ -117,6 +118,7 @@ function Entry(props: {
           <b>{commandOf(entry)}</b>
           <bdi>{playersOf(entry).slice(0, mostShown).join(", ")}</bdi>
           <span>
+            {props.undone && <Tag tone="good">undone</Tag>}
             <Gist entry={entry} trail={props.trail} />
           </span>
         </summary>
@@ -129,6 +131,7 @@ function Entry(props: {
 export function Entries(props: {
   entries: api.JournalEntry[];
   trail?: string;
+  undone?: Set<string>;
   /** What stands before an entry's line. */
   before?: (entry: api.JournalEntry) => ComponentChildren;
 }): VNode {
@@ -137,6 +140,7 @@ export function Entries(props: {
       {props.entries.map((entry) => (
         <Entry
           key={entry.requestId}
+          undone={props.undone?.has(entry.requestId)}
           entry={entry}
           trail={props.trail}
           before={props.before?.(entry)}

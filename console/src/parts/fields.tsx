@@ -7,7 +7,7 @@ export function Input({
   label,
   suggestions,
   ...input
-}: InputProps & { label: string; suggestions?: string[] }): VNode {
+}: InputProps & { label: string; suggestions?: [value: string, name?: string][] }): VNode {
   const id = useId();
   return (
     <div class="field">
@@ -21,8 +21,8 @@ export function Input({
       />
       {suggestions && (
         <datalist id={`${id}s`}>
-          {suggestions.map((value) => (
-            <option value={value} />
+          {suggestions.map(([value, name]) => (
+            <option value={value} label={name} />
           ))}
         </datalist>
       )}

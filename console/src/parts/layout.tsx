@@ -52,7 +52,9 @@ export function Table<Row>(props: {
         <thead>
           <tr>
             {columns.map(([name]) => (
-              <th class={classOf(name)}>{name.replace("#", "")}</th>
+              <th scope="col" class={classOf(name)}>
+                {name.replace("#", "")}
+              </th>
             ))}
           </tr>
         </thead>

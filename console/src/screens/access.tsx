@@ -146,10 +146,21 @@ function StaffLog({ caller }: { caller: string | undefined }): VNode {
             rows={rows}
             columns={{
               When: ({ time }) => <time>{when(time)}</time>,
-              Who: whoDid,
+              Who: (action) =>
+                action.caller ? (
+                  <a
+                    href={href({ screen: "journal", params: { key: action.caller } })}
+                    title="See its entries"
+                  >
+                    {whoDid(action)}
+                  </a>
+                ) : (
+                  whoDid(action)
+                ),
               What: ({ command, profileId, description }) => (
                 <div class="prose">
-                  <b>{command}</b> {profileId && <PlayerLink id={profileId} />}{" "}
+                  <b>{command}</b> {profileId && <PlayerLink id={profileId} />}
+                  <br />
                   <small>{description}</small>
                 </div>
               ),
@@ -166,7 +177,12 @@ export function Access({ route }: ScreenProps): VNode {
   const { may } = useSession();
   return (
     <>
-      <Heading title="Access">{!may("ListKeys") && "Only an admin sees the keys."}</Heading>
+      <Heading title="Access">
+        {!may("ListKeys") &&
+          (may("ListStaffActions")
+            ? "Only an admin sees the keys."
+            : "The keys are for admins, and the staff log is for support and admins.")}
+      </Heading>
       {may("ListKeys") && <Keys />}
       {may("ListStaffActions") && <StaffLog caller={route.params.key} />}
     </>

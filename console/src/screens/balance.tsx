@@ -1,79 +1,89 @@
-// What a change does to some fights, chosen by what it touches.
+// What a change does to a sample of fights, chosen by what it touches.
 
-import type { Arbiter, CheckPackResponse, ForecastResponse, PackChange } from "arbiter-client";
+import { ArbiterError, type CheckPackResponse, type PackChange } from "arbiter-client";
 import type { VNode } from "preact";
-import { type Options, useLoad } from "../load";
-import { Table } from "../parts/layout";
-import { Empty, Loaded, Spinner } from "../parts/states";
+import { useLoad } from "../load";
 import {
   builtIn,
+  endless,
   forecastOf,
-  known,
   type Matchup,
+  mostTrials,
+  type Odds,
   oddsOf,
   pairsOf,
-  playsOf,
   type Source,
 } from "../matchup";
+import { Table } from "../parts/layout";
+import { Loaded } from "../parts/states";
 import { useSession } from "../session";
-import { counted, number, percent } from "../words";
-
-const mostOfASide = 3;
-const mostPlays = 3;
-const mostAttacks = 200;
+import { counted, number } from "../words";
 
 interface Shift extends Matchup {
-  name: string;
-  before: ForecastResponse;
-  after: ForecastResponse;
+  before: string;
+  after: string;
 }
 
-const figures = {
-  "Wins#": ({ attackerWinChance = 0 }: ForecastResponse) => percent(attackerWinChance),
-  "Attacks to kill#": ({ expectedAttacksToKill: attacks }: ForecastResponse) =>
-    attacks ? number(attacks) : "–",
-};
-
-async function* shifts(
-  arbiter: Arbiter,
-  pack: Source,
-  outline: CheckPackResponse,
-  changes: PackChange[],
-  options: Options,
-) {
-  const touched = new Set(
+/** What the change names comes first, and then one ability for each rule. */
+function sampleOf({ archetypes, abilities }: CheckPackResponse, changes: PackChange[]): Matchup[] {
+  const named = new Set(
     changes.flatMap(({ path, lines }) => [path, ...lines].join(" ").split(/[^\p{L}\p{N}_-]+/u)),
   );
-  const first = (a: string, b: string) => Number(touched.has(b)) - Number(touched.has(a));
-  const cast = outline.archetypes.toSorted(
-    (a, b) => first(a.id, b.id) || Number(b.attacks) - Number(a.attacks),
+  const rank = (id: string) => (named.has(id) ? 0 : 1);
+  const cast = archetypes.toSorted((a, b) => rank(a.id) - rank(b.id));
+  const attacks = pairsOf(
+    cast.filter((each) => each.attacks),
+    3,
+  ).map(([attacker, defender]) => ({
+    attacker: attacker.id,
+    defender: defender.id,
+    play: builtIn,
+    context: "",
+  }));
+  const targeted = abilities.filter((each) => each.targeted);
+  const ofEachRule = [...new Map(targeted.map((each) => [each.rule, each])).values()];
+  const tried = new Set([
+    ...ofEachRule.filter(({ rule }) => named.has(rule)),
+    ...targeted.filter(({ id }) => named.has(id)),
+    ...ofEachRule,
+  ]);
+  const uses = pairsOf(cast, 3).flatMap(([attacker, defender]) =>
+    [...tried].map(({ id, archetype }) => ({
+      attacker: archetype || attacker.id,
+      defender: defender.id,
+      play: `ability:${id}`,
+      context: "",
+    })),
   );
-  const plays = playsOf(outline).sort(
-    ([a, nameA], [b, nameB]) =>
-      Number(b === builtIn) - Number(a === builtIn) || first(nameA, nameB),
+  const distinct = new Map(
+    [...attacks, ...uses].map((matchup) => [JSON.stringify(matchup), matchup]),
   );
-  for (const [attacker, defender] of pairsOf(cast, mostOfASide)) {
-    const matchups = plays
-      .filter(([play]) => play !== builtIn || (attacker.attacks && defender.attacks))
-      .slice(0, mostPlays)
-      .map(([play, name]) => ({
-        attacker: attacker.id,
-        defender: defender.id,
-        play,
-        name,
-        context: "",
-      }));
-    if (matchups.length === 0) continue;
-    const trials = matchups.map((matchup) => forecastOf(matchup, mostAttacks));
-    const [before, after] = await Promise.all([
-      oddsOf(arbiter, { digest: "" }, trials, options),
-      oddsOf(arbiter, pack, trials, options),
-    ]);
-    for (const [index, matchup] of matchups.entries()) {
-      const [was, is] = [known(before[index]), known(after[index])];
-      if (was && is) yield { ...matchup, before: was, after: is };
-    }
-  }
+  return [...distinct.values()].slice(0, mostTrials);
+}
+
+function inWords(odds: Odds | undefined): string {
+  if (odds === undefined || odds instanceof ArbiterError) return `fails: ${odds?.message ?? ""}`;
+  if (endless(odds)) return "the rule does not end";
+  const left = odds.defenders[0]?.hp?.mean;
+  if (left !== undefined)
+    return `${odds.exact ? "" : "about "}${number(left)} HP left after one use`;
+  return odds.expectedAttacksToKill
+    ? `${number(odds.expectedAttacksToKill)} attacks to kill`
+    : "no kill";
+}
+
+function Shifts({ rows }: { rows: Shift[] }): VNode {
+  return (
+    <Table
+      rows={rows}
+      columns={{
+        Fight: ({ attacker, defender }) => `${attacker} against ${defender}`,
+        With: ({ play }) => play.replace("ability:", ""),
+        "On average": ({ before, after }) =>
+          before === after ? after : [`${before} → `, <b>{after}</b>],
+      }}
+    />
+  );
 }
 
 export function Balance(props: {
@@ -81,62 +91,40 @@ export function Balance(props: {
   outline: CheckPackResponse;
   changes: PackChange[];
 }): VNode {
-  const { arbiter } = useSession();
-  const loading = useLoad<Shift[]>(
-    async (options, show) => {
-      const all = [];
-      for await (const shift of shifts(
-        arbiter,
-        props.pack,
-        props.outline,
-        props.changes,
-        options,
-      )) {
-        all.push(shift);
-        show([...all]);
-      }
-      return all;
+  const { arbiter, realm } = useSession();
+  const loading = useLoad(
+    async (options): Promise<Shift[]> => {
+      const matchups = sampleOf(props.outline, props.changes);
+      if (matchups.length === 0) return [];
+      const trials = matchups.map((matchup) => forecastOf(matchup, 1));
+      const [before, after] = await Promise.all([
+        oddsOf(arbiter, { digest: realm.packDigest }, trials, options),
+        oddsOf(arbiter, props.pack, trials, options),
+      ]);
+      return matchups.flatMap((matchup, index) =>
+        before[index] instanceof ArbiterError
+          ? []
+          : { ...matchup, before: inWords(before[index]), after: inWords(after[index]) },
+      );
     },
-    [props.outline.digest],
-  );
-  const columns = Object.entries(figures).map(
-    ([name, figure]) =>
-      [
-        name,
-        ({ before, after }: Shift) =>
-          figure(before) === figure(after)
-            ? figure(after)
-            : [`${figure(before)} → `, <b>{figure(after)}</b>],
-      ] as const,
+    [props.changes],
   );
   return (
     <Loaded from={loading}>
       {(all) => {
-        const moved = all.filter(({ before, after }) =>
-          Object.values(figures).some((figure) => figure(before) !== figure(after)),
-        );
+        if (all.length === 0)
+          return <p class="quiet">No fight was found that both packs can play.</p>;
+        const moved = all.filter(({ before, after }) => before !== after);
         return (
           <>
-            {moved.length > 0 && (
-              <Table
-                rows={moved}
-                columns={{
-                  Fight: ({ attacker, defender }) => `${attacker} against ${defender}`,
-                  With: ({ name, after }) => (after.exact === false ? `${name} (estimated)` : name),
-                  ...Object.fromEntries(columns),
-                }}
-              />
-            )}
-            {loading.busy ? (
-              <Spinner text="Working out more fights…" />
-            ) : (
-              <Empty>
-                {all.length === 0
-                  ? "No fight was found that both packs can play."
-                  : `It changes ${moved.length} of the ${counted(all.length, "fight")} tried.`}{" "}
-                Try any other in the lab.
-              </Empty>
-            )}
+            {moved.length > 0 && <Shifts rows={moved} />}
+            <details>
+              <summary class="quiet">
+                It changes {moved.length} of a sample of {counted(all.length, "fight")}, and may
+                change others.
+              </summary>
+              <Shifts rows={all.filter(({ before, after }) => before === after)} />
+            </details>
           </>
         );
       }}

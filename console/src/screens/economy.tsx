@@ -21,8 +21,7 @@ const spans: [string, string][] = [
 ];
 
 /** "item:ID" or "xp:SKILL". */
-const goodOf = ({ itemId, skill }: Flow | TopGainers): string =>
-  itemId ? `item:${itemId}` : `xp:${skill}`;
+const goodOf = ({ itemId, skill }: Flow): string => (itemId ? `item:${itemId}` : `xp:${skill}`);
 const nameOf = (good: string): string =>
   good.replace(/^item:/, "").replace(/^xp:(.*)/, (_, skill: string) => `${skill || "unbanked"} XP`);
 const inUnits = (good: string, amount: bigint): number =>
@@ -42,10 +41,12 @@ async function report(
   chosen: string | undefined,
   options: Options,
 ): Promise<Report | null> {
-  const latest = await arbiter.support.getEconomy({ pageSize: 100 }, options);
+  const latest = await arbiter.support.getEconomy({ pageSize: 1000 }, options);
   const [first] = latest.flows;
   if (!first?.hour) return null;
-  const good = chosen ?? goodOf(latest.topGainers.find(({ itemId }) => itemId) ?? first);
+  const items = latest.flows.filter(({ itemId }) => itemId);
+  const [greatest] = [...sums(items, goodOf, "created")].sort((a, b) => b[1] - a[1]);
+  const good = chosen ?? greatest?.[0] ?? goodOf(first);
   const value = good.slice(good.indexOf(":") + 1);
   const request = {
     startTime: {

@@ -1,6 +1,8 @@
 import { Container, type Profile, type Stack } from "arbiter-client";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
+import { useItemNames } from "../active_pack";
+import { Input } from "../parts/fields";
 import { Panel, Table, Tag } from "../parts/layout";
 import { Empty } from "../parts/states";
 import { href } from "../route";
@@ -14,9 +16,14 @@ function Stacks(props: {
   profileId: string;
   from: Container;
   stacks: Stack[];
+  names: Map<string, string>;
   children?: ComponentChildren;
 }): VNode {
-  const { title, profileId, from, stacks } = props;
+  const { title, profileId, from, names } = props;
+  const [part, setPart] = useState("");
+  const stacks = props.stacks.filter(({ itemId, instanceId }) =>
+    [itemId, instanceId, names.get(itemId)].join(" ").toLowerCase().includes(part.toLowerCase()),
+  );
   const [all, setAll] = useState(false);
   const trail = ({ itemId, instanceId }: Stack) =>
     href({
@@ -26,8 +33,16 @@ function Stacks(props: {
   return (
     <Panel title={title}>
       {props.children}
+      {(part || props.stacks.length > firstShown) && (
+        <Input
+          label="Filter"
+          type="search"
+          value={part}
+          onInput={(event) => setPart(event.currentTarget.value)}
+        />
+      )}
       {stacks.length === 0 ? (
-        <Empty>Empty.</Empty>
+        <Empty>{part ? "Nothing here has that in its name or id." : "Empty."}</Empty>
       ) : (
         <Table
           rows={all ? stacks : stacks.slice(0, firstShown)}
@@ -35,9 +50,14 @@ function Stacks(props: {
             ...(from === Container.EQUIPMENT && { Slot: ({ slot }: Stack) => slot }),
             Item: (stack) => [
               <a href={trail(stack)} title="See its trail">
-                {stack.itemId}
+                {names.get(stack.itemId) ?? stack.itemId}
               </a>,
-              stack.instanceId && <small> {stack.instanceId}</small>,
+              <small>
+                {" "}
+                {[names.has(stack.itemId) && stack.itemId, stack.instanceId]
+                  .filter(Boolean)
+                  .join(" · ")}{" "}
+              </small>,
               stack.bound && <Tag>bound</Tag>,
             ],
             "Count#": ({ count = 1n }) => number(count),
@@ -56,21 +76,17 @@ function Stacks(props: {
 
 export function Holdings({ profile }: { profile: Profile }): VNode {
   const { profileId } = profile;
+  const whose = { profileId, names: useItemNames() };
   const cold = (id: string) => ({
-    profileId,
+    ...whose,
     from: Container.COLD_STORAGE,
     stacks: profile.coldStorage.filter(({ graveId }) => graveId === id),
   });
   return (
     <div class="columns">
-      <Stacks
-        title="Gear"
-        profileId={profileId}
-        from={Container.EQUIPMENT}
-        stacks={profile.equipment}
-      />
-      <Stacks title="Bag" profileId={profileId} from={Container.BAG} stacks={profile.bag} />
-      <Stacks title="Bank" profileId={profileId} from={Container.BANK} stacks={profile.bank} />
+      <Stacks title="Gear" {...whose} from={Container.EQUIPMENT} stacks={profile.equipment} />
+      <Stacks title="Bag" {...whose} from={Container.BAG} stacks={profile.bag} />
+      <Stacks title="Bank" {...whose} from={Container.BANK} stacks={profile.bank} />
       <Stacks title="Cold storage" {...cold("")} />
       {profile.graves.map(({ graveId, place, deathTime, expireTime }) => (
         <Stacks key={graveId} title={place ? `Grave at ${place}` : "Grave"} {...cold(graveId)}>

@@ -31,6 +31,16 @@ function toLocal(param = ""): string {
     : "";
 }
 
+// A filter that was dropped in silence would offer the wrong entries for an undo.
+function checkFilters({ kind, cause, from, to }: Params): void {
+  const unread = [
+    kind && !kinds.has(kind) && kind,
+    cause && !causes.has(cause) && cause,
+    ...[from, to].map((time) => !timeIn(time) && time),
+  ].find(Boolean);
+  if (unread) throw new Error(`The address has "${unread}", which is no filter. Search again.`);
+}
+
 function Filters({ params }: { params: Params }): VNode {
   const any: [string, string] = ["", "any"];
   const named = (name: string) => ({ name, defaultValue: params[name] });
@@ -63,11 +73,11 @@ function Filters({ params }: { params: Params }): VNode {
       />
       <Select label="Kind" {...named("kind")} choices={[any, ...kinds.keys()]} />
       <Select label="Cause" {...named("cause")} choices={[any, ...causes.keys()]} />
-      <Input label="Command" {...named("command")} suggestions={commands} />
+      <Input label="Command" {...named("command")} suggestions={commands.map((each) => [each])} />
       <Input label="Player" {...named("player")} />
       <Input label="Item" {...named("item")} />
       <Input label="Instance" {...named("instance")} />
-      <Input label="Key" {...named("key")} />
+      <Input label="Key's id" {...named("key")} />
       <div class="actions">
         <a href={href({ screen: "journal" })}>Clear</a>
         <button class="primary">Search</button>
@@ -79,8 +89,10 @@ function Filters({ params }: { params: Params }): VNode {
 function Results({ params }: { params: Params }): VNode {
   const { arbiter, may } = useSession();
   const [chosen, setChosen] = useState<string[]>([]);
+  const [undone] = useState(() => new Set<string>());
   const found = usePages(
     async (pageToken, options) => {
+      checkFilters(params);
       const filters = {
         startTime: timeIn(params.from),
         endTime: timeIn(params.to),
@@ -96,6 +108,7 @@ function Results({ params }: { params: Params }): VNode {
         { ...filters, pageToken, pageSize: 100 },
         options,
       );
+      for (const id of page.undoneRequestIds) undone.add(id);
       return { ...page, items: page.entries };
     },
     [],
@@ -103,6 +116,7 @@ function Results({ params }: { params: Params }): VNode {
   );
 
   const shown = (found.value?.items ?? [])
+    .filter(({ requestId }) => !undone.has(requestId))
     .slice(0, mostInOneUndo)
     .map(({ requestId }) => requestId);
   const mayUndo = may("UndoEntries") && shown.length > 0;
@@ -110,6 +124,7 @@ function Results({ params }: { params: Params }): VNode {
     <input
       type="checkbox"
       aria-label={`Choose ${commandOf(entry)} of ${when(entry.time)}`}
+      disabled={undone.has(entry.requestId)}
       checked={chosen.includes(entry.requestId)}
       onChange={({ currentTarget: { checked } }) =>
         setChosen(
@@ -143,10 +158,20 @@ function Results({ params }: { params: Params }): VNode {
     </>
   );
   return (
-    <Panel title={trail ? `The trail of ${trail}` : "Entries"} actions={actions}>
+    <Panel
+      title={
+        trail ? `The trail of ${trail}${params.player ? ` with ${params.player}` : ""}` : "Entries"
+      }
+      actions={actions}
+    >
       <Listed from={found} empty="No entry passes these filters. Widen the times, or clear one.">
         {(entries) => (
-          <Entries entries={entries} trail={trail} before={mayUndo ? checkbox : undefined} />
+          <Entries
+            undone={undone}
+            entries={entries}
+            trail={trail}
+            before={mayUndo ? checkbox : undefined}
+          />
         )}
       </Listed>
     </Panel>

@@ -115,16 +115,8 @@ function OnePack({ digest }: { digest: string }): VNode {
   );
 }
 
-function History(): VNode {
+function Switches(): VNode {
   const { arbiter, realm } = useSession();
-  const [upload, setUpload] = useState<PackFile[]>();
-  const packs = usePages<PackVersion>(
-    async (pageToken, options) => {
-      const page = await arbiter.realms.listPacks({ pageToken, pageSize: 50 }, options);
-      return { ...page, items: page.packs };
-    },
-    [realm.packDigest],
-  );
   const switches = usePages(
     async (pageToken, options) => {
       const page = await arbiter.support.listStaffActions({ pageToken, pageSize: 1000 }, options);
@@ -137,6 +129,35 @@ function History(): VNode {
     },
     [realm.packDigest],
     { step: 10 },
+  );
+  return (
+    <Panel title="Switches">
+      <Listed from={switches} empty="Nobody has switched this realm's pack.">
+        {(rows) => (
+          <Table
+            rows={rows}
+            columns={{
+              When: ({ time }) => when(time),
+              Who: whoDid,
+              How: ({ command }) => command,
+              To: ({ packDigest }) => <PackLink digest={packDigest} />,
+            }}
+          />
+        )}
+      </Listed>
+    </Panel>
+  );
+}
+
+function History(): VNode {
+  const { arbiter, realm, may } = useSession();
+  const [upload, setUpload] = useState<PackFile[]>();
+  const packs = usePages<PackVersion>(
+    async (pageToken, options) => {
+      const page = await arbiter.realms.listPacks({ pageToken, pageSize: 50 }, options);
+      return { ...page, items: page.packs };
+    },
+    [realm.packDigest],
   );
   const activeAt = packs.value?.items.findIndex(({ active }) => active) ?? -1;
   const isOlder = (pack: PackVersion) => (packs.value?.items.indexOf(pack) ?? -1) > activeAt;
@@ -174,21 +195,7 @@ function History(): VNode {
           )}
         </Listed>
       </Panel>
-      <Panel title="Switches">
-        <Listed from={switches} empty="Nobody has switched this realm's pack.">
-          {(rows) => (
-            <Table
-              rows={rows}
-              columns={{
-                When: ({ time }) => when(time),
-                Who: whoDid,
-                How: ({ command }) => command,
-                To: ({ packDigest }) => <PackLink digest={packDigest} />,
-              }}
-            />
-          )}
-        </Listed>
-      </Panel>
+      {may("ListStaffActions") && <Switches />}
     </>
   );
 }

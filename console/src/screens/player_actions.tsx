@@ -21,8 +21,16 @@ const milliXpOf = (typed: string) =>
 const countOf = (typed: string): bigint => BigInt(Number(typed));
 
 function ItemInput(): VNode {
-  const ids = useActivePack()?.items.map(({ id }) => id);
-  return <Input label="Item" name="item" required suggestions={ids ?? []} />;
+  const items = useActivePack()?.items ?? [];
+  return (
+    <Input
+      label="Item"
+      name="item"
+      required
+      placeholder="Type its id or name, and choose"
+      suggestions={items.map(({ id, name }) => [id, name])}
+    />
+  );
 }
 
 function SkillSelect(): VNode {
@@ -53,7 +61,15 @@ function Grants({ profileId }: Whose): VNode {
         }}
       >
         <ItemInput />
-        <Input label="Count" name="count" type="number" min={1} defaultValue="1" required />
+        <Input
+          label="Count"
+          name="count"
+          type="number"
+          min={1}
+          max={1e12}
+          defaultValue="1"
+          required
+        />
         <Select
           label="To"
           name="to"
@@ -75,7 +91,7 @@ function Grants({ profileId }: Whose): VNode {
         }}
       >
         <SkillSelect />
-        <Input label="XP" name="xp" type="number" min={0.001} step={0.001} required />
+        <Input label="XP" name="xp" type="number" min={0.001} max={2e9} step={0.001} required />
         <Reason />
       </AskButton>
     </>

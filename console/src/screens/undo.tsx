@@ -42,6 +42,30 @@ function Effect({ result }: { result: UndoResult }): VNode {
   );
 }
 
+/** What needs a look comes first. */
+function rankOf({ outcome, unrecovered }: UndoResult): number {
+  if (outcome === UndoOutcome.UNDONE) return unrecovered.length > 0 ? 0 : 2;
+  return outcome === UndoOutcome.REFUSED ? 1 : 3;
+}
+
+function Summary({ results }: { results: UndoResult[] }): VNode {
+  const counts = [
+    [2, "will be undone in full"],
+    [0, "gave something that is gone, and the choice of copies cannot be made again"],
+    [1, "cannot be undone"],
+    [3, "undone before"],
+  ] as const;
+  const lines = counts.flatMap(([rank, text]) => {
+    const count = results.filter((result) => rankOf(result) === rank).length;
+    return count > 0 ? `${counted(count, "entry", "entries")} ${text}.` : [];
+  });
+  return (
+    <p class={`banner ${results.some((result) => rankOf(result) < 2) ? "warn" : "good"}`}>
+      {lines.join("\n")}
+    </p>
+  );
+}
+
 /** Shows what an undo would do, and then does it. */
 export function Undo(props: {
   entries: JournalEntry[];
@@ -91,18 +115,18 @@ export function Undo(props: {
         checked={allowCopies}
         onChange={(event) => setAllowCopies(event.currentTarget.checked)}
       />
-      <div class="scroll">
+      {preview.value && <Summary results={preview.value.results} />}
+      <div class="scroll" tabIndex={0}>
         <Loaded from={preview}>
           {({ results }) => (
             <Table
-              rows={entries.map((entry, index) => ({ entry, result: results[index] }))}
+              rows={results
+                .map((result, index) => ({ result, entry: entries[index] }))
+                .sort((a, b) => rankOf(a.result) - rankOf(b.result))}
               columns={{
-                Entry: ({ entry }) => [
-                  <b>{commandOf(entry)}</b>,
-                  <br />,
-                  <time>{when(entry.time)}</time>,
-                ],
-                Effect: ({ result }) => result && <Effect result={result} />,
+                Entry: ({ entry }) =>
+                  entry && [<b>{commandOf(entry)}</b>, <br />, <time>{when(entry.time)}</time>],
+                Effect: ({ result }) => <Effect result={result} />,
               }}
             />
           )}

@@ -29,29 +29,42 @@ namespace Arbiter.V1
         /// <summary>A random id, for a request that you may want to send again yourself.</summary>
         public static string NewRequestId() => Guid.NewGuid().ToString();
 
-        /// <summary>Closes its connections.</summary>
+        /// <summary>Closes its connections, and cancels the calls on them.</summary>
         public void Dispose() => connection.Dispose();
 
-        /// <summary>The options are a batch's RequestId, Time and AllOrNothing. The tick takes them over.</summary>
-        public Tick NewTick(ResolveBatchRequest? options = null) => new Tick(this, options ?? new ResolveBatchRequest());
+        /// <summary>The options are a batch's RequestId, Time and AllOrNothing.</summary>
+        public Tick NewTick(ResolveBatchRequest? options = null) =>
+            new Tick(this, WireMessage.Parse<ResolveBatchRequest>(options?.ToByteArray() ?? Array.Empty<byte>()));
 
         /// <summary>Follows the journal, and after a lost connection goes on from where it was.</summary>
         public async IAsyncEnumerable<WatchEntriesResponse> WatchAsync(WatchEntriesRequest? start = null, [EnumeratorCancellation] CancellationToken cancel = default)
         {
             start ??= new WatchEntriesRequest();
-            Tries? tries = null;
+            Tries? tries = new Tries(this);
             while (true)
             {
-                await using IAsyncEnumerator<WatchEntriesResponse> stream = WatchEntriesAsync(start, cancel).GetAsyncEnumerator(cancel);
+                // Nothing tells a quiet realm from a dead connection, so each is replaced after a while.
+                using var lease = CancellationTokenSource.CreateLinkedTokenSource(cancel);
+                lease.CancelAfter(new Tries(this).Lease);
+                await using IAsyncEnumerator<WatchEntriesResponse> stream = WatchEntriesAsync(start, lease.Token).GetAsyncEnumerator(lease.Token);
                 while (true)
                 {
+                    ArbiterException? lost = null;
                     try
                     {
                         if (!await stream.MoveNextAsync().ConfigureAwait(false)) break;
                     }
                     catch (ArbiterException error) when (error.Unanswered)
                     {
-                        await (tries ??= new Tries(this)).After(error, cancel).ConfigureAwait(false);
+                        lost = error;
+                    }
+                    catch (OperationCanceledException) when (lease.IsCancellationRequested && !cancel.IsCancellationRequested)
+                    {
+                        lost = new ArbiterException(StatusCode.DeadlineExceeded, "no answer came in time");
+                    }
+                    if (lost != null)
+                    {
+                        await (tries ??= new Tries(this)).After(lost, cancel).ConfigureAwait(false);
                         break;
                     }
                     start = new WatchEntriesRequest { Cursor = stream.Current.Cursor };

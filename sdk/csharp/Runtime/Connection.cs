@@ -7,6 +7,7 @@ using System.Net;
 using System.Net.Http;
 using System.Net.Http.Headers;
 using System.Runtime.CompilerServices;
+using System.Text.RegularExpressions;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -19,6 +20,7 @@ namespace Arbiter.V1
         private const int EndOfStream = 2;
 
         private readonly HttpClient http;
+        private readonly CancellationTokenSource disposed = new CancellationTokenSource();
 
         public Connection(string url, string realm, string key, HttpMessageHandler? handler)
         {
@@ -29,10 +31,15 @@ namespace Arbiter.V1
                 Timeout = Timeout.InfiniteTimeSpan,
             };
             if (realm != "") http.DefaultRequestHeaders.Add("arbiter-realm", realm);
-            if (key != "") http.DefaultRequestHeaders.Authorization = new AuthenticationHeaderValue("Bearer", key);
+            if (Regex.IsMatch(key.Trim(), "[^!-~]")) throw new ArgumentException("the key has a character that no key has", nameof(key));
+            if (key != "") http.DefaultRequestHeaders.Authorization = new AuthenticationHeaderValue("Bearer", key.Trim());
         }
 
-        public void Dispose() => http.Dispose();
+        public void Dispose()
+        {
+            disposed.Cancel();
+            http.Dispose();
+        }
 
         public async Task<byte[]> Call(string rpc, byte[] body, TimeSpan timeout, CancellationToken cancel)
         {
@@ -50,19 +57,42 @@ namespace Arbiter.V1
             BinaryPrimitives.WriteInt32BigEndian(framed.AsSpan(1), body.Length);
             body.CopyTo(framed, HeadBytes);
             using HttpRequestMessage request = Post(rpc, framed, "application/connect+proto");
-            // Or the handler would read on for a while, in the hope of using the connection again.
-            request.Headers.ConnectionClose = true;
+            using var either = CancellationTokenSource.CreateLinkedTokenSource(cancel, disposed.Token);
+            cancel = either.Token;
             using HttpResponseMessage response = await Send(request, HttpCompletionOption.ResponseHeadersRead, cancel, cancel).ConfigureAwait(false);
-            using CancellationTokenRegistration hangUp = cancel.Register(response.Dispose);
             Stream stream = await response.Content.ReadAsStreamAsync().ConfigureAwait(false);
-            while (true)
+            try
             {
-                byte[] head = await Guard(() => Read(stream, HeadBytes, cancel), cancel).ConfigureAwait(false);
-                int length = BinaryPrimitives.ReadInt32BigEndian(head.AsSpan(1));
-                byte[] message = await Guard(() => Read(stream, length, cancel), cancel).ConfigureAwait(false);
-                if (head[0] != EndOfStream) yield return message;
-                else if (ArbiterException.FromJson(message) is ArbiterException error) throw error;
-                else yield break;
+                while (true)
+                {
+                    byte[] head = await Guard(() => Read(stream, HeadBytes, cancel), cancel).ConfigureAwait(false);
+                    int length = BinaryPrimitives.ReadInt32BigEndian(head.AsSpan(1));
+                    byte[] message = await Guard(() => Read(stream, length, cancel), cancel).ConfigureAwait(false);
+                    if (head[0] != EndOfStream) yield return message;
+                    else if (ArbiterException.FromJson(message) is ArbiterException error) throw error;
+                    else yield break;
+                }
+            }
+            finally
+            {
+                await HangUp(stream).ConfigureAwait(false);
+            }
+        }
+
+        // Disposing of a response drains it for seconds, in which an AutoAttack would swing on. A read that is
+        // cancelled closes its connection at once.
+        private static async Task HangUp(Stream stream)
+        {
+            using var stop = new CancellationTokenSource();
+            try
+            {
+                Task draining = stream.CopyToAsync(System.IO.Stream.Null, stop.Token);
+                stop.Cancel();
+                await draining.ConfigureAwait(false);
+            }
+            catch (Exception error) when (error is OperationCanceledException or IOException or WebException or ObjectDisposedException)
+            {
+                // It is closed, which is all that was wanted.
             }
         }
 

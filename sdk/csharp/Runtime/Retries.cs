@@ -14,7 +14,13 @@ namespace Arbiter.V1
         private TimeSpan timeout;
         private double longestPauseMs = 50;
 
-        public Tries(ArbiterClient client) => (deadline, timeout) = (client.Deadline, client.TryTimeout);
+        public Tries(ArbiterClient client) => (deadline, timeout) = (Finite(client.Deadline), Finite(client.TryTimeout));
+
+        // How long a watch keeps one connection.
+        public TimeSpan Lease => deadline < 4 * timeout ? deadline : 4 * timeout;
+
+        // As a timer and a header can take it. Timeout.InfiniteTimeSpan is negative.
+        private static TimeSpan Finite(TimeSpan span) => span < TimeSpan.Zero || span.TotalDays > 20 ? TimeSpan.FromDays(20) : span;
 
         // Waits until the next try is due, or throws the error if there is to be none.
         public Task After(ArbiterException error, CancellationToken cancel)

@@ -39,7 +39,7 @@ namespace Arbiter.V1
         private Pending<T> Add<T>(BatchCommand command, Func<BatchResult, T> replyIn)
         {
             int index = batch.Commands.Count;
-            batch.Commands.Add(command);
+            batch.Commands.Add(WireMessage.Parse<BatchCommand>(command.ToByteArray()));
             return new Pending<T>(() =>
             {
                 if (index >= results.Count) throw new InvalidOperationException("the tick has not been sent");

@@ -13,11 +13,41 @@ _OPTIONS = [
     ("grpc.dns_min_time_between_resolutions_ms", 1000),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
-    # So that a quiet watch notices a connection that has gone.
-    ("grpc.keepalive_time_ms", 20_000),
+    # A new call would use a connection that has gone silent, unless a ping finds that out.
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.keepalive_timeout_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 10_000),
     ("grpc.http2.max_pings_without_data", 0),
     ("grpc.max_receive_message_length", 64 << 20),
 ]
+
+
+def _checked(path: str, request: Any) -> Any:
+    """gRPC would send another RPC's request, and a removal could be read as a grant."""
+    wanted = path.rpartition("/")[2] + "Request"
+    if type(request).__name__ != wanted:
+        raise TypeError(f"this call takes a {wanted}, not a {type(request).__name__}")
+    return request
+
+
+class Stream(Iterator[Any]):
+    """The responses of a call, which ends with `cancel`, or once nothing refers to this."""
+
+    def __init__(self, call: Any) -> None:
+        self._call = call
+
+    def __next__(self) -> Any:
+        try:
+            return next(self._call)
+        except grpc.RpcError as failure:
+            raise ArbiterError.of_call(failure) from None
+
+    def cancel(self) -> None:
+        """Any thread may call it. The reader then gets an error with the code CANCELLED."""
+        self._call.cancel()
+
+    def __del__(self) -> None:
+        self.cancel()
 
 
 class Channel:
@@ -45,26 +75,18 @@ class Channel:
         send = self._plain.unary_unary(path, **codecs)
 
         def call(request: Any, timeout: float | None = None) -> Any:
-            request = with_request_id(path, request)
+            request = with_request_id(path, _checked(path, request))
             tries = Tries(replace(self._policy, deadline=timeout or self._policy.deadline))
             return tries.call(path, lambda seconds: send(request, seconds, self._headers))
 
         return call
 
-    def unary_stream(self, path: str, **codecs: Any) -> Callable[..., Iterator[Any]]:
-        return self._streaming(self._plain.unary_stream(path, **codecs))
+    def unary_stream(self, path: str, **codecs: Any) -> Callable[..., Stream]:
+        send = self._plain.unary_stream(path, **codecs)
+        return lambda request, timeout=None: Stream(
+            send(_checked(path, request), timeout, self._headers)
+        )
 
-    def stream_stream(self, path: str, **codecs: Any) -> Callable[..., Iterator[Any]]:
-        return self._streaming(self._plain.stream_stream(path, **codecs))
-
-    def _streaming(self, open_stream: Callable[..., Any]) -> Callable[..., Iterator[Any]]:
-        def call(request: Any, timeout: float | None = None) -> Iterator[Any]:
-            stream = open_stream(request, timeout, self._headers)
-            try:
-                yield from stream
-            except grpc.RpcError as failure:
-                raise ArbiterError.of_call(failure) from None
-            finally:
-                stream.cancel()
-
-        return call
+    def stream_stream(self, path: str, **codecs: Any) -> Callable[..., Stream]:
+        send = self._plain.stream_stream(path, **codecs)
+        return lambda requests, timeout=None: Stream(send(requests, timeout, self._headers))

@@ -1,4 +1,6 @@
 import copy
+import re
+import weakref
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
@@ -9,7 +11,7 @@ from arbiter.v1.combat_service_pb2 import ResolveBatchRequest
 from arbiter.v1.combat_service_pb2_grpc import CombatServiceStub
 from arbiter.v1.death_service_pb2_grpc import DeathServiceStub
 from arbiter.v1.dungeon_service_pb2_grpc import DungeonServiceStub
-from arbiter.v1.journal_service_pb2 import WatchEntriesRequest, WatchEntriesResponse
+from arbiter.v1.journal_service_pb2 import WatchEntriesRequest
 from arbiter.v1.journal_service_pb2_grpc import JournalServiceStub
 from arbiter.v1.key_service_pb2_grpc import KeyServiceStub
 from arbiter.v1.lab_service_pb2_grpc import LabServiceStub
@@ -21,9 +23,9 @@ from arbiter.v1.support_service_pb2_grpc import SupportServiceStub
 from arbiter.v1.venture_service_pb2_grpc import VentureServiceStub
 
 from arbiter_client.channel import Channel
-from arbiter_client.errors import ArbiterError
-from arbiter_client.retries import RetryPolicy, Tries
+from arbiter_client.retries import RetryPolicy
 from arbiter_client.tick import Tick
+from arbiter_client.watch import Watch
 
 Page = TypeVar("Page")
 
@@ -44,12 +46,17 @@ class Arbiter:
         credentials: grpc.ChannelCredentials | None = None,
         policy: RetryPolicy = RetryPolicy(),
     ) -> None:
+        key = key.strip()
+        # Or the error of gRPC would quote it.
+        if re.search("[^!-~]", key):
+            raise ValueError("the key has a character that no key has")
         headers = {"arbiter-realm": realm, "authorization": key and f"Bearer {key}"}
         channel = Channel(
             target, credentials, [each for each in headers.items() if each[1]], policy
         )
         self._channel = channel
         self._policy = policy
+        self._watches: weakref.WeakSet[Watch] = weakref.WeakSet()
         self.abilities = AbilityServiceStub(channel)
         self.balance = BalanceServiceStub(channel)
         self.combat = CombatServiceStub(channel)
@@ -66,28 +73,19 @@ class Arbiter:
         self.venture = VentureServiceStub(channel)
 
     def close(self) -> None:
+        for watch in list(self._watches):
+            watch.cancel()
         self._channel.close()
 
     def tick(self, **options: Any) -> Tick:
         """The options are ResolveBatch's request_id, time and all_or_nothing."""
         return Tick(self.combat.ResolveBatch, ResolveBatchRequest(**options))
 
-    def watch(self, **start: Any) -> Iterator[WatchEntriesResponse]:
-        """Follows the journal from now, a `cursor` or `from_oldest`, through lost connections."""
-        request = WatchEntriesRequest(**start)
-        tries = None
-        while True:
-            try:
-                for message in self.journal.WatchEntries(request):
-                    request.cursor = message.cursor
-                    tries = None
-                    if message.HasField("entry"):
-                        yield message
-            except ArbiterError as error:
-                if not error.unanswered:
-                    raise
-                tries = tries or Tries(self._policy)
-                tries.after(error)
+    def watch(self, **start: Any) -> Watch:
+        """It starts from a `cursor`, `from_oldest`, or where the journal is at its first read."""
+        watch = Watch(self.journal.WatchEntries, WatchEntriesRequest(**start), self._policy)
+        self._watches.add(watch)
+        return watch
 
 
 def pages(call: Callable[[Any], Page], request: Any) -> Iterator[Page]:

@@ -1,10 +1,11 @@
 import type { DescService, MessageInitShape } from "@bufbuild/protobuf";
-import { type Client, createClient, type Transport } from "@connectrpc/connect";
+import { type CallOptions, type Client, createClient, type Transport } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { ArbiterError } from "./errors.js";
 import * as api from "./gen/index.js";
 import { registry } from "./registry.js";
-import { defaultPolicy, type RetryPolicy, Tries, withRequestId } from "./retries.js";
+import { defaultPolicy, type RetryPolicy, timerMs, Tries, withRequestId } from "./retries.js";
+import { snapshot } from "./snapshot.js";
 import { Tick, type TickOptions } from "./tick.js";
 
 export interface ArbiterOptions extends Partial<RetryPolicy> {
@@ -18,42 +19,64 @@ export interface ArbiterOptions extends Partial<RetryPolicy> {
   json?: boolean;
 }
 
-async function* withTypedErrors<Message>(
-  messages: AsyncIterable<Message>,
-): AsyncGenerator<Message> {
-  try {
-    yield* messages;
-  } catch (thrown) {
-    throw ArbiterError.from(thrown);
+type OpenStream = (request: never, options?: CallOptions) => AsyncIterable<unknown>;
+
+// Connect leaves a call open when its reader leaves the loop, and an AutoAttack would swing on.
+function hangingUp(open: OpenStream): OpenStream {
+  return async function* (request, options = {}) {
+    const hangUp = new AbortController();
+    const abort = () => hangUp.abort();
+    options.signal?.addEventListener("abort", abort);
+    if (options.signal?.aborted) abort();
+    try {
+      yield* open(request, { ...options, signal: hangUp.signal });
+    } catch (thrown) {
+      throw ArbiterError.from(thrown);
+    } finally {
+      options.signal?.removeEventListener("abort", abort);
+      abort();
+    }
+  };
+}
+
+function clientOf<Service extends DescService>(
+  service: Service,
+  transport: Transport,
+): Client<Service> {
+  const client = createClient(service, transport);
+  const streams = client as Record<string, OpenStream>;
+  for (const { methodKind, localName } of service.methods) {
+    const open = streams[localName];
+    if (methodKind !== "unary" && open) streams[localName] = hangingUp(open);
   }
+  return client;
 }
 
 function transportFor(options: ArbiterOptions, policy: RetryPolicy): Transport {
+  const { url = "http://127.0.0.1:8080", key = "" } = options;
+  if (!/^https?:\/\//.test(url)) throw new TypeError("the url must begin with http:// or https://");
+  // Or the error of fetch would quote it.
+  if (/[^!-~]/.test(key.trim())) throw new TypeError("the key has a character that no key has");
   const plain = createConnectTransport({
-    baseUrl: options.url ?? "http://127.0.0.1:8080",
+    baseUrl: url,
     useBinaryFormat: !options.json,
     jsonOptions: { registry },
     interceptors: [
       (next) => (request) => {
         if (options.realm) request.header.set("arbiter-realm", options.realm);
-        if (options.key) request.header.set("authorization", `Bearer ${options.key}`);
+        if (key) request.header.set("authorization", `Bearer ${key.trim()}`);
         return next(request);
       },
     ],
   });
   return {
-    unary(method, signal, deadlineMs = policy.deadlineMs, header, input) {
-      const request = withRequestId(method, input);
-      return new Tries({ ...policy, deadlineMs }, signal).call(method, (timeoutMs) =>
+    async unary(method, signal, deadlineMs = policy.deadlineMs, header, input) {
+      const request = snapshot(method.input, withRequestId(method, input)) as typeof input;
+      return await new Tries({ ...policy, deadlineMs }, signal).call(method, (timeoutMs) =>
         plain.unary(method, signal, timeoutMs, header, request),
       );
     },
-    async stream(...call) {
-      const reply = await plain.stream(...call).catch((thrown) => {
-        throw ArbiterError.from(thrown);
-      });
-      return { ...reply, message: withTypedErrors(reply.message) };
-    },
+    stream: (...call) => plain.stream(...call),
   };
 }
 
@@ -86,7 +109,7 @@ export class Arbiter {
       maxTries: options.maxTries ?? defaultPolicy.maxTries,
     };
     const transport = transportFor(options, this.policy);
-    const of = <Service extends DescService>(service: Service) => createClient(service, transport);
+    const of = <Service extends DescService>(service: Service) => clientOf(service, transport);
     this.abilities = of(api.AbilityService);
     this.balance = of(api.BalanceService);
     this.combat = of(api.CombatService);
@@ -115,29 +138,29 @@ export class Arbiter {
     { start }: MessageInitShape<typeof api.WatchEntriesRequestSchema> = {},
     signal?: AbortSignal,
   ): AsyncGenerator<{ entry: api.JournalEntry; cursor: string }> {
-    // Connect leaves a call open when its reader leaves the loop.
-    const hangUp = new AbortController();
-    const abort = () => hangUp.abort();
-    signal?.addEventListener("abort", abort);
-    let tries: Tries | undefined;
-    try {
-      while (!signal?.aborted) {
-        try {
-          for await (const { entry, cursor } of this.journal.watchEntries({ start }, hangUp)) {
-            start = { case: "cursor", value: cursor };
-            tries = undefined;
-            if (entry) yield { entry, cursor };
-          }
-        } catch (thrown) {
-          const error = ArbiterError.from(thrown);
-          if (signal?.aborted) return;
-          if (error.reason !== "" && !error.unanswered) throw error;
-          await (tries ??= new Tries(this.policy, signal)).after(error);
+    // Nothing tells a quiet realm from a dead connection, so each is replaced after a while.
+    const leaseMs = timerMs(Math.min(this.policy.deadlineMs, 4 * this.policy.tryTimeoutMs));
+    let tries: Tries | undefined = new Tries(this.policy, signal);
+    while (!signal?.aborted) {
+      const lease = new AbortController();
+      const end = () => lease.abort();
+      const timer = setTimeout(end, leaseMs);
+      signal?.addEventListener("abort", end);
+      try {
+        for await (const { entry, cursor } of this.journal.watchEntries({ start }, lease)) {
+          start = { case: "cursor", value: cursor };
+          tries = undefined;
+          if (entry) yield { entry, cursor };
         }
+      } catch (thrown) {
+        const error = ArbiterError.from(thrown);
+        if (signal?.aborted) return;
+        if (error.reason !== "" && !error.unanswered) throw error;
+        await (tries ??= new Tries(this.policy, signal)).after(error);
+      } finally {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", end);
       }
-    } finally {
-      signal?.removeEventListener("abort", abort);
-      abort();
     }
   }
 }

@@ -57,6 +57,11 @@ export class ArbiterError extends Error {
     });
   }
 
+  /** For a request that could not be sent. */
+  static invalid(message: string): ArbiterError {
+    return new ArbiterError(Code.InvalidArgument, message, {});
+  }
+
   /** From a refusal inside a reply. */
   static fromStatus({ code, message, details }: Status): ArbiterError {
     return new ArbiterError(code, message, {

@@ -20,6 +20,9 @@ export const defaultPolicy: RetryPolicy = {
 // These have no request id, and a second call would not give the first one's answer.
 const unrepeatable = new Set(["CreateKey", "CreateRealm", "PushPack"]);
 
+/** As a timer and a header can take it. */
+export const timerMs = (ms: number): number => Math.min(Math.ceil(ms), 2 ** 31 - 1);
+
 export function newRequestId(): string {
   return v4();
 }
@@ -68,7 +71,7 @@ export class Tries {
     for (;;) {
       const left = Math.max(this.giveUp - Date.now(), 1);
       try {
-        return await send(repeatable ? Math.min(this.timeout, left) : left);
+        return await send(timerMs(repeatable ? Math.min(this.timeout, left) : left));
       } catch (thrown) {
         const error = ArbiterError.from(thrown);
         if (!(repeatable ? error.unanswered : error.reason === "OVERLOADED")) throw error;

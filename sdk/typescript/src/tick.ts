@@ -1,13 +1,15 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Client } from "@connectrpc/connect";
 import { ArbiterError } from "./errors.js";
-import type {
+import {
+  type BatchCommand,
   BatchCommandSchema,
-  BatchResult,
-  CombatService,
-  ResolveBatchRequestSchema,
+  type BatchResult,
+  type CombatService,
+  type ResolveBatchRequestSchema,
 } from "./gen/index.js";
 import { newRequestId } from "./retries.js";
+import { snapshot } from "./snapshot.js";
 
 type Command = NonNullable<MessageInitShape<typeof BatchCommandSchema>["command"]>;
 type Name = NonNullable<Command["case"]>;
@@ -34,7 +36,7 @@ export interface Pending<Reply> {
  *     show(swing.get().strikes);
  */
 export class Tick {
-  private readonly commands: { command: Command }[] = [];
+  private readonly commands: BatchCommand[] = [];
   private readonly options: TickOptions;
   private results: BatchResult[] = [];
 
@@ -46,7 +48,10 @@ export class Tick {
   }
 
   add<N extends Name>(name: N, request: RequestOf<N>): Pending<ReplyOf<N>> {
-    const index = this.commands.push({ command: { case: name, value: request } as Command }) - 1;
+    const index =
+      this.commands.push(
+        snapshot(BatchCommandSchema, { command: { case: name, value: request } as Command }),
+      ) - 1;
     return {
       get: () => {
         const result = this.results[index]?.result;
