@@ -111,8 +111,9 @@ def member(field: Any, name: str, entry: Any) -> tuple[str, str, list[str]]:
         if field.HasField("oneof_index") and not field.proto3_optional:
             chosen = f"oneof{field.oneof_index}"
             accessors = (
-                f"get => {chosen}.Field == {number} ? ({kind.name}?){chosen}.Value : null; set {{"
-                f" if (value != null || {chosen}.Field == {number}) {chosen} = ({number}, value); }}"
+                f"get => {chosen}.Field == {number} ? ({kind.name}?){chosen}.Value : null; "
+                f"set {{ if (value != null || {chosen}.Field == {number}) "
+                f"{chosen} = ({number}, value); }}"
             )
         return (
             f"{kind.name}? {name} {{ {accessors} }}",
@@ -180,7 +181,8 @@ def calls(service: str, method: Any, comment: str, messages: dict[str, Any]) -> 
         ids = " + ".join(
             f"request.{pascal(n)}" for n in ("request_id", "proposal_token") if n in numbers
         )
-        body = f'!string.IsNullOrEmpty({ids}) ? {body} : With(request, {numbers["request_id"]}, NewRequestId())'
+        with_id = f"With(request, {numbers['request_id']}, NewRequestId())"
+        body = f"string.IsNullOrEmpty({ids}) ? {with_id} : {body}"
     result, how = ("IAsyncEnumerable", "Stream") if method.server_streaming else ("Task", "Call")
     yield "  " + summary(comment)
     yield f"  public {result}<{reply}> {method.name}Async{parameters}"

@@ -22,7 +22,8 @@ async function measure(name, selector, prepare, act) {
       let start;
       for (const type of ["input", "hashchange"])
         addEventListener(type, () => (start ??= performance.now()), { capture: true, once: true });
-      window.took = new Promise((resolve) => {
+      window.took = new Promise((resolve, reject) => {
+        setTimeout(reject, 30_000, new Error(`${selector} did not change`));
         const look = () =>
           text() && text() !== before
             ? resolve(performance.now() - start)
@@ -57,7 +58,7 @@ try {
   };
   await measure("players", "tbody", away, () => open("players"));
   await measure("a search for a player", "tbody", away, (i) => open(`players?q=p000${i}`));
-  await measure("a timeline", ".entries", away, (i) => open(`players/p00000${i}?tab=Timeline`));
+  await measure("a timeline", ".entries", away, (i) => open(`players/p000001${i}?tab=Timeline`));
   await measure("the journal", ".entries", away, () => open("journal"));
   await measure("the economy", "[aria-label='By cause']", away, () =>
     open("economy?good=xp:melee"),

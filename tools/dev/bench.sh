@@ -4,8 +4,8 @@
 #
 #   bench.sh [--seconds N] [--rounds N] [PART...]
 #
-# The parts are throughput, latency, replicas, overload, journal, stocked, console and large. The
-# default is the first four, which are measured while the replica prunes what it wrote a second before.
+# The parts are throughput, latency, replicas, overload, journal, stocked, console, indexing and large.
+# The default is the first four, which are measured while the replica prunes what it wrote a second before.
 set -euo pipefail
 shopt -s inherit_errexit
 
@@ -238,30 +238,30 @@ slowest() {
 await_index() {
   until curl --silent --fail --noproxy '*' --json '{}' --output "$scratch/reply" \
     "http://$first_http/arbiter.v1.SupportService/GetEconomy" && ! grep -q catchingUp "$scratch/reply"; do
-    sleep 1
+    sleep 0.01
   done
 }
 
-# Runs the command given while no replica indexes, by holding the lock of Duty::kIndexing.
-unindexed() {
+# What the search index takes from play: indexing_cost REALM PROFILES
+# Two runs would differ by more than that. So this holds the lock of Duty::kIndexing through one run,
+# and then times the catching up, in which the replica and PostgreSQL take turns on one core.
+indexing_cost() {
+  local before rate each
+  await_index
+  before=$(entries)
   coproc HOLDER { sql; }
   local input=${HOLDER[1]}
   echo "SELECT pg_advisory_lock(x'696e646578'::int8);" >&"$input"
   read -r <&"${HOLDER[0]}"
-  "$@"
+  rate=$(load --realm "$1" --profiles "$2" | rate)
+  await_ladder
+  local added=$(($(entries) - before)) began=$EPOCHREALTIME
   exec {input}>&-
+  await_index
+  each=$(calc %.1f "($EPOCHREALTIME - $began) * 1e6 / $added")
+  row "indexing an entry" "$each us" "$(calc %.1f "$each * $rate / 1e4 / $(nproc)")% of the cores at spread's $rate/s"
 }
-
-# What the search index costs play.
-round_of_indexing() {
-  local scenario with without
-  for scenario in spread tick; do
-    await_index
-    with=$(load --realm large --profiles 1000000 --scenario $scenario | rate)
-    without=$(unindexed load --realm large --profiles 1000000 --scenario $scenario | rate)
-    compare "$scenario over 1,000,000 profiles, indexed" "$with" "$without" /s unindexed
-  done
-}
+part_indexing() { indexing_cost players 100000; }
 
 console() { node tests/bench/console.js "http://$first_http" "$1"; }
 part_console() { console players; }
@@ -317,8 +317,7 @@ part_large() {
   row "a player's rank and page, slowest of 20" "$ours ms" ""
   support_pages
   console large
-  in_rounds round_of_indexing
-  await_index
+  indexing_cost large 1000000
 
   start_replica --data-dir "$scratch/small"
   PGHOST=$scratch/small/postgres grow_wal
@@ -351,7 +350,7 @@ row "$(nproc) cores" "" "$(grep -m 1 -oP 'model name\s*: \K.*' /proc/cpuinfo || 
 for part in "$@"; do
   case $part in
     journal | stocked) ;;
-    console | large) set_up ;;
+    console | indexing | large) set_up ;;
     *) set_up --journal-retention 1s ;;
   esac
   "part_$part"
