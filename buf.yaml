@@ -11,6 +11,8 @@ lint:
     # These must keep the package of Google's messages, with which they are wire-compatible.
     PACKAGE_VERSION_SUFFIX:
       - proto/google/rpc
+    PACKAGE_SAME_GO_PACKAGE:
+      - proto/google/rpc
 breaking:
   # The strictest: generated code, JSON and the wire format all keep working.
   use:

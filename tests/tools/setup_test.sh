@@ -69,7 +69,9 @@ test_installs_clang_19_only_where_apt_lacks_22() {
 test_updates_the_lists_before_it_chooses_a_compiler() {
   fake_bazel 7.7.1
   echo clang-19 lld-19 clang-22 lld-22 >"$MACHINE/absent"
-  fake apt-cache <<<'[[ $* == "show clang-19" ]] || grep -q "^apt-get .* update" "$MACHINE/calls"'
+  fake apt-cache <<'FAKE'
+[[ $* == "show clang-19" ]] || grep -q "^apt-get .* update" "$MACHINE/calls"
+FAKE
   run ./dev build
   expect_call '^bazel build .*--repo_env=CC=clang-22 '
 }
