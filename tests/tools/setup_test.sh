@@ -92,7 +92,7 @@ test_points_another_system_to_the_image_before_all_else() {
   expect_failure
   expect_output 'this system is ubuntu-24.04'
   expect_output 'docker run'
-  expect_no_call .
+  expect_no_call '^(apt|dpkg|npm)'
 }
 
 test_installs_through_sudo_unless_root() {

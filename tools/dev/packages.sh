@@ -11,7 +11,7 @@ COMPILE_PACKAGES=(
 RUN_PACKAGES=(postgresql)
 TEST_PACKAGES=(
   ca-certificates curl libbenchmark-dev libgmock-dev libgtest-dev libxml2-utils openssl python3
-  libssl-dev pgbouncer protobuf-compiler-grpc
+  libssl-dev pgbouncer protobuf-compiler-grpc zip
 )
 PYTHON_PACKAGES=(python3-grpcio python3-protobuf python3-pytest python3-yaml)
 DEB_PACKAGES=(debhelper patchelf)
