@@ -1,7 +1,7 @@
 """Each SDK, packaged and then installed outside the checkout, as a game would have it."""
 
 import os
-import shutil
+import tarfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -43,10 +43,11 @@ def typescript(tmp_path_factory: pytest.TempPathFactory) -> Game:
     (game / "package.json").write_text('{"type": "module"}')
     # Its dependencies are copies of the checkout's, since a test has no registry.
     names = ("@bufbuild/protobuf", "@connectrpc/connect", "@connectrpc/connect-web", "uuid")
-    copies = [
-        shutil.copytree(CHECKOUT / "node_modules" / name, game / "copies" / name) for name in names
-    ]
-    npm = ("npm", "install", "--offline", "--ignore-scripts", "--install-links", f"--prefix={game}")
+    copies = [game / f"{Path(name).name}.tgz" for name in names]
+    for name, copy in zip(names, copies):
+        with tarfile.open(copy, "w:gz") as tarball:
+            tarball.add(CHECKOUT / "node_modules" / name, "package")
+    npm = ("npm", "install", "--offline", "--ignore-scripts", f"--prefix={game}")
     run(*npm, package("typescript", game), *copies, env={"HOME": str(game)})
     return lambda source: ["node", written(game / "game.js", source)]
 

@@ -16,7 +16,12 @@ def test_a_go_client_needs_no_options(tmp_path):
     (source / "game").mkdir(parents=True)
     shutil.copy("tests/sdk/client.go", source / "game")
     run("/usr/bin/protoc", "-Iproto", f"--go_out={source}", f"--go-grpc_out={source}", *PROTOS)
-    env = {"GO111MODULE": "off", "GOPATH": f"{tmp_path}:/usr/share/gocode", "HOME": str(tmp_path)}
+    env = {
+        "GO111MODULE": "off",
+        "CGO_ENABLED": "0",
+        "GOPATH": f"{tmp_path}:/usr/share/gocode",
+        "HOME": str(tmp_path),
+    }
     run("/usr/bin/go", "vet", "game", env=env)
     run("/usr/bin/go", "build", "-o", tmp_path / "client", "game", env=env)
     with Host() as server:
