@@ -90,6 +90,8 @@ arbiter_library(
     name = "committer",
     srcs = [
         "committer.cc",
+        "found_entries.cc",
+        "found_entries.h",
         "lane.cc",
         "lane.h",
         "locked_rows.cc",
@@ -107,6 +109,7 @@ arbiter_library(
     deps = [
         ":database",
         ":entry_codec",
+        ":journal",
         ":row_codec",
         ":standings",
         ":tails",

@@ -68,6 +68,11 @@ struct Lane::Attempt {
 
 // Where a transaction stood when it came to a job.
 struct Lane::Turn {
+  // Only the first job to load anything may take a transaction past its size.
+  bool HasRoom(const MemoryClaim& memory, size_t bytes) const {
+    return loaded_before == 0 || memory.loaded() + bytes <= kTransactionBytes;
+  }
+
   size_t commands;
   size_t loaded_before;
 };
@@ -263,8 +268,15 @@ absl::StatusOr<Lane::JobResult> Lane::Decide(Job& job, LockedRows& locked, const
 
   if (memory.loaded() + locked.work() > kTransactionBytes) return JobResult{};
 
-  // One that must follow is asked all the same, so that the next run has the rows of both.
   const Turn turn = {.commands = submission.request_ids.size(), .loaded_before = memory.loaded()};
+  const size_t to_recall = locked.BytesToRecall(submission.request_ids);
+  if (!turn.HasRoom(memory, to_recall)) return JobResult{};
+  if (absl::Status refusal = memory.Add(to_recall); !refusal.ok()) {
+    return JobResult{.answer = std::move(refusal)};
+  }
+  RETURN_IF_ERROR(locked.Recall(submission.request_ids));
+
+  // One that must follow is asked all the same, so that the next run has the rows of both.
   Decision decision = submission.decide(locked.rows(), locked.past());
   while (!decision.missing_parts.empty() && decision.missing.empty() && !must_follow) {
     // Its draft goes first, since that may be as large as what is to come.
@@ -305,10 +317,7 @@ absl::StatusOr<std::optional<Lane::JobResult>> Lane::Supply(std::vector<PartKey>
     return JobResult{.answer = BrokenContract("asked for a part that it has, or of no profile")};
   }
   ASSIGN_OR_RETURN(const std::optional<size_t> bytes, locked.SurveyParts(parts));
-  // Only the first job to load anything may take a transaction past its size.
-  if (!bytes || (turn.loaded_before > 0 && memory.loaded() + *bytes > kTransactionBytes)) {
-    return JobResult{};
-  }
+  if (!bytes || !turn.HasRoom(memory, *bytes)) return JobResult{};
   const size_t own = memory.loaded() - turn.loaded_before + *bytes;
   absl::Status refusal = turn.commands > 1 ? kBatchLoadLimit.Check(own) : absl::OkStatus();
   if (refusal.ok()) refusal = memory.Add(*bytes);

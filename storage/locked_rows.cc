@@ -38,7 +38,8 @@ LockedRows::LockedRows(Connection& connection, RealmKey realm)
     : connection_(connection),
       realm_(realm),
       writes_(realm, /*compact=*/connection.database().upgrade_complete()),
-      tails_(connection, realm) {}
+      tails_(connection, realm),
+      found_(connection, realm) {}
 
 absl::Status LockedRows::Await(std::span<const RowKey> keys) {
   const KeyColumns columns(keys);
@@ -62,8 +63,8 @@ absl::Status LockedRows::Load(std::span<const RowKey> wanted,
   for (const RowKey& key : wanted) loaded_.Put(key, nullptr);
   for (const ResultRow& result : results_.back()) {
     if (result.IsNull(kPlace)) {
-      ASSIGN_OR_RETURN(found_.emplace_back(), UnpackEntry(result.String(kBody)));
-      past_[request_ids[result.Int(kLink)]] = &found_.back();
+      found_.Add(request_ids[result.Int(kLink)],
+                 {.bytes = result.String(kBody), .has_more = result.Bool(kHasTail)});
       continue;
     }
     const RowKey& key = wanted[result.Int(kPlace)];

@@ -17,6 +17,7 @@
 #include "base/parts.h"
 #include "base/rows.h"
 #include "storage/connection.h"
+#include "storage/found_entries.h"
 #include "storage/sql.h"
 #include "storage/tail_reader.h"
 #include "storage/writes.h"
@@ -36,6 +37,10 @@ class LockedRows {
 
   // Locks and loads those of `wanted` that nobody else holds, and then looks the ids up.
   absl::Status Load(std::span<const RowKey> wanted, std::span<const absl::string_view> request_ids);
+
+  // past() lacks the entries that Load found until they are recalled.
+  size_t BytesToRecall(std::span<const std::string> ids) const { return found_.BytesToUnpack(ids); }
+  absl::Status Recall(std::span<const std::string> ids) { return found_.Unpack(ids, past_); }
 
   // Takes a row to have this head, without locking it yet.
   void Assume(const RowKey& key, std::string head);
@@ -95,7 +100,7 @@ class LockedRows {
   Rows changed_{&loaded_};
   absl::flat_hash_set<RowKey> held_elsewhere_;
 
-  std::deque<v1::JournalEntry> found_;
+  FoundEntries found_;
   PastEntries past_;
 };
 

@@ -10,8 +10,8 @@
 
 namespace arbiter::storage {
 
-// The bytes of parts that a transaction works on, or that a read does. It passes this many only for
-// the sake of a single call.
+// The bytes of parts and past entries that a transaction works on, or that a read does. It passes
+// this many only for the sake of a single call.
 inline constexpr size_t kTransactionBytes = size_t{8} << 20U;
 
 // A share of the process's memory for large parts, held for as long as this lives. A call takes

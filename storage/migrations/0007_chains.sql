@@ -57,7 +57,7 @@ $$;
 -- Locks whichever of the wanted rows nobody else holds, and looks the requests up. Returns
 --   (place, address, head, has_tail, link) for a wanted row that it locked,
 --   (place, NULL, NULL, NULL, NULL)        for one that another holds, and nothing if it is missing,
---   (NULL, NULL, body, NULL, place)        for a request's entry.
+--   (NULL, NULL, start, has_more, place)   for a request's entry, with the start of its body.
 CREATE FUNCTION arbiter.lock_batch(
   in_realm int4, wanted_kinds text[], wanted_ids text[], requests uuid[]
 ) RETURNS TABLE (place int8, address tid, body bytea, has_tail bool, link int8)
@@ -78,7 +78,8 @@ BEGIN
 
   -- A statement of its own, whose snapshot has the entries of whoever held the rows last.
   RETURN QUERY
-    SELECT NULL::int8, NULL::tid, past.body, NULL::bool, q.place - 1
+    SELECT NULL::int8, NULL::tid, substring(past.body, 1, 16384), octet_length(past.body) > 16384,
+           q.place - 1
     FROM unnest(requests) WITH ORDINALITY AS q (request, place),
       LATERAL (SELECT j.body FROM arbiter.journal j
                WHERE (j.realm, j.request) = (in_realm, q.request) LIMIT 1) AS past;

@@ -203,11 +203,14 @@ TEST_F(WellStocked, AHugeColdStorageFromTheFirstReleaseIsListedReclaimedAndDelet
   } while (!list.page_token().empty());
   EXPECT_EQ(next, kStacks);
 
-  for (int attempt = 0; attempt < 2; ++attempt) {
+  const auto delete_ada = [&](int /*attempt*/) {
     const auto deleted =
         fitting(Must<v1::DeleteProfileResponse>(client_, "request_id: 'bye' profile_id: 'ada'"));
     EXPECT_GE(deleted.item_changes_size(), kStacks);
-  }
+  };
+  delete_ada(0);
+  // Each of these small requests is answered from an entry that has all the stacks.
+  AllAtOnce(8, delete_ada);
   EXPECT_EQ(Sql("SELECT count(*) FROM arbiter.tail_pieces"), "0");
   ExpectSmallReplicaAndCleanAudit();
 }
