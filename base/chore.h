@@ -1,6 +1,8 @@
 #ifndef ARBITER_BASE_CHORE_H_
 #define ARBITER_BASE_CHORE_H_
 
+#include <pthread.h>
+
 #include <thread>
 #include <utility>
 
@@ -14,9 +16,10 @@ namespace arbiter {
 // last, after all that its step uses.
 class Chore {
  public:
-  // Each step returns the pause before the next.
-  Chore(absl::Duration first_pause, absl::AnyInvocable<absl::Duration()> step)
-      : thread_([this, pause = first_pause, step = std::move(step)]() mutable {
+  // Each step returns the pause before the next. `top -H` shows the name, of up to 15 bytes.
+  Chore(const char* name, absl::Duration first_pause, absl::AnyInvocable<absl::Duration()> step)
+      : thread_([this, name, pause = first_pause, step = std::move(step)]() mutable {
+          pthread_setname_np(pthread_self(), name);
           while (!stopping_.WaitForNotificationWithTimeout(pause)) pause = step();
         }) {}
 

@@ -27,7 +27,7 @@ class SocketDeadlines {
   const absl::Duration patience_;
   absl::Mutex mutex_;
   absl::flat_hash_map<int, absl::Time> deadlines_ ABSL_GUARDED_BY(mutex_);
-  Chore patrol_{kRound, [this] { return ShutOverdue(); }};
+  Chore patrol_{"deadlines", kRound, [this] { return ShutOverdue(); }};
 };
 
 }  // namespace arbiter

@@ -116,7 +116,7 @@ class RunningReplica final : public Replica {
       Log(Level::kWarning, "the upgrade from 1.0.0 is not complete",
           {{"run", "arbiter migrate --complete, once no replica of 1.0.0 is left"}});
     }
-    refresher_.emplace(kRefreshInterval, [this] {
+    refresher_.emplace("refresher", kRefreshInterval, [this] {
       KeepFresh();
       return kRefreshInterval;
     });

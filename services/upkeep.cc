@@ -36,17 +36,19 @@ absl::StatusOr<bool> IndexSome(Connection& connection, storage::LargeEntries& la
 }
 
 // Gives `step` a connection of its own, and logs the first of each run of failures.
-std::unique_ptr<Chore> Keep(storage::Database& database, absl::string_view complaint,
+std::unique_ptr<Chore> Keep(const char* name, storage::Database& database,
+                            absl::string_view complaint,
                             absl::AnyInvocable<Pause(Connection&)> step) {
-  return std::make_unique<Chore>(
-      kIdlePause, [connection = std::make_unique<Connection>(database), complaint,
-                   step = std::move(step), working = true]() mutable {
-        const Pause pause = step(*connection);
-        if (std::exchange(working, pause.ok()) && !pause.ok()) {
-          Log(Level::kWarning, complaint, {{"error", pause.status().message()}});
-        }
-        return pause.value_or(kIdlePause);
-      });
+  return std::make_unique<Chore>(name, kIdlePause,
+                                 [connection = std::make_unique<Connection>(database), complaint,
+                                  step = std::move(step), working = true]() mutable {
+                                   const Pause pause = step(*connection);
+                                   if (std::exchange(working, pause.ok()) && !pause.ok()) {
+                                     Log(Level::kWarning, complaint,
+                                         {{"error", pause.status().message()}});
+                                   }
+                                   return pause.value_or(kIdlePause);
+                                 });
 }
 
 absl::Duration PauseAfter(const LadderSweep::Progress& step, absl::Duration took,
@@ -86,7 +88,7 @@ std::unique_ptr<Chore> KeepJournal(Backend& backend, const storage::Retention& r
     return more_to_clear ? std::min((absl::Now() - start) * kRestFromClearing, kJournalPause)
                          : kJournalPause;
   };
-  return Keep(backend.database, "cannot prune the journal", std::move(step));
+  return Keep("journal", backend.database, "cannot prune the journal", std::move(step));
 }
 
 std::unique_ptr<Chore> KeepLadder(storage::Database& database) {
@@ -99,7 +101,7 @@ std::unique_ptr<Chore> KeepLadder(storage::Database& database) {
     return PauseAfter(progress, absl::Now() - began,
                       news / absl::ToDoubleSeconds(began - began_before));
   };
-  return Keep(database, "cannot keep up the leaderboards", std::move(step));
+  return Keep("ladder", database, "cannot keep up the leaderboards", std::move(step));
 }
 
 }  // namespace arbiter::services

@@ -47,10 +47,11 @@ bool AddTo(Gains& gains, absl::string_view bytes) {
   return amounts.sound;
 }
 
-Ranking Greatest(const Gains& gains, size_t most) {
+// Equals go by their names, if `by_name`, and else in any order.
+Ranking Greatest(const Gains& gains, size_t most, bool by_name = true) {
   Ranking ranking(gains.begin(), gains.end());
-  const auto is_ahead = [](const auto& a, const auto& b) {
-    return a.second != b.second ? a.second > b.second : a.first < b.first;
+  const auto is_ahead = [=](const auto& a, const auto& b) {
+    return a.second != b.second ? a.second > b.second : by_name && a.first < b.first;
   };
   if (ranking.size() > most) {
     std::ranges::nth_element(ranking, ranking.begin() + static_cast<ptrdiff_t>(most), is_ahead);
@@ -61,7 +62,7 @@ Ranking Greatest(const Gains& gains, size_t most) {
 }
 
 std::string Packed(const Gains& gains) {
-  const Ranking ranking = Greatest(gains, kMostGainersKept + 1);
+  const Ranking ranking = Greatest(gains, kMostGainersKept + 1, /*by_name=*/false);
   const int64_t dropped = ranking.size() > kMostGainersKept ? ranking.back().second : 0;
   std::string bytes;
   for (const auto& [id, amount] : ranking) {

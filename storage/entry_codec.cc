@@ -115,7 +115,7 @@ void Append(const v1::JournalEntry& entry, const std::string& plain, std::string
 std::string Expand(absl::string_view rest, size_t size) {
   if (size > kLargestWithWords) return ExpandFrame(rest, size);
   const std::optional<EntryWords> words = EntryWords::Consume(rest);
-  return words ? words->FleshOut(ExpandFrame(absl::StrCat(kMagic, rest), 2 * size)) : "";
+  return words ? words->FleshOut(ExpandFrame(absl::StrCat(kMagic, rest), 2 * size), size) : "";
 }
 
 }  // namespace zstd
@@ -168,7 +168,9 @@ std::string PackEntry(const v1::JournalEntry& entry, BodyFormat format) {
 
 absl::StatusOr<v1::JournalEntry> UnpackEntry(absl::string_view body) {
   ASSIGN_OR_RETURN(const std::string serialized, DecompressEntry(body));
-  return ParseEntry(serialized);
+  v1::JournalEntry entry;
+  RETURN_IF_ERROR(ParseEntry(serialized, entry));
+  return entry;
 }
 
 absl::StatusOr<std::string> DecompressEntry(absl::string_view body) {
@@ -180,10 +182,8 @@ absl::StatusOr<std::string> DecompressEntry(absl::string_view body) {
   return plain;
 }
 
-absl::StatusOr<v1::JournalEntry> ParseEntry(const std::string& serialized) {
-  v1::JournalEntry entry;
-  if (!entry.ParseFromString(serialized)) return Corrupt("a journal entry");
-  return entry;
+absl::Status ParseEntry(const std::string& serialized, v1::JournalEntry& entry) {
+  return entry.ParseFromString(serialized) ? absl::OkStatus() : Corrupt("a journal entry");
 }
 
 size_t UnpackedSize(absl::string_view body) {

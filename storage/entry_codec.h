@@ -41,7 +41,7 @@ absl::StatusOr<v1::JournalEntry> UnpackEntry(absl::string_view body);
 
 // The two halves of UnpackEntry.
 absl::StatusOr<std::string> DecompressEntry(absl::string_view body);
-absl::StatusOr<v1::JournalEntry> ParseEntry(const std::string& serialized);
+absl::Status ParseEntry(const std::string& serialized, v1::JournalEntry& entry);
 
 // The serialized entry's size, from the first few bytes of its body. 0 if they are corrupt.
 size_t UnpackedSize(absl::string_view body);

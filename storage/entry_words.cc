@@ -22,6 +22,9 @@ constexpr auto kForms =
     std::to_array<absl::string_view>({"xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx",
                                       "xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx", "xxxxxxxxxxxxxxxx", ""});
 
+// Of each form's digits.
+constexpr std::array<size_t, kForms.size()> kPackedSizes = {16, 16, 8, 0};
+
 bool BeginsAs(absl::string_view word, absl::string_view form) {
   return std::ranges::equal(word.substr(0, form.size()), form, [](char found, char wanted) {
     if (wanted != 'x') return found == wanted;
@@ -63,15 +66,15 @@ std::optional<EntryWords> EntryWords::Consume(absl::string_view& bytes) {
     const std::optional<uint64_t> header = ConsumeVarint(bytes);
     if (!header) return std::nullopt;
     const absl::string_view form = kForms.at(*header % kForms.size());
-    const size_t packed = std::ranges::count(form, 'x') / 2;
+    const size_t packed = kPackedSizes.at(*header % kForms.size());
     const size_t rest = *header / kForms.size();
     if (packed + rest > bytes.size()) return std::nullopt;
 
-    word = absl::BytesToHexString(bytes.substr(0, packed));
-    for (size_t at = form.find('-'); at != absl::string_view::npos; at = form.find('-', at + 1)) {
-      word.insert(at, 1, '-');
+    if (packed > 0) word = absl::BytesToHexString(bytes.substr(0, packed));
+    for (size_t at = 0; word.size() < form.size(); ++at) {
+      if (form[at] == '-') word.insert(at, 1, '-');
     }
-    absl::StrAppend(&word, bytes.substr(packed, rest));
+    word.append(bytes.data() + packed, rest);
     bytes.remove_prefix(packed + rest);
   }
   return read;
@@ -86,9 +89,9 @@ std::string EntryWords::Skeleton(absl::string_view serialized) const {
   return absl::StrReplaceAll(serialized, marks);
 }
 
-std::string EntryWords::FleshOut(absl::string_view skeleton) const {
+std::string EntryWords::FleshOut(std::string_view skeleton, size_t size) const {
   std::string serialized;
-  serialized.reserve(2 * skeleton.size());
+  serialized.reserve(size);
   while (skeleton.size() >= 2) {
     const size_t at = skeleton.find(kMark);
     if (at > skeleton.size() - 2) break;
@@ -98,7 +101,8 @@ std::string EntryWords::FleshOut(absl::string_view skeleton) const {
     if (is_word) serialized += words_.at(number);
     skeleton.remove_prefix(at + 2);
   }
-  return serialized.append(skeleton.data(), skeleton.size());
+  serialized += skeleton;
+  return serialized;
 }
 
 }  // namespace arbiter::storage

@@ -8,6 +8,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "absl/strings/string_view.h"
 #include "arbiter/v1/journal.pb.h"
@@ -26,7 +27,8 @@ class EntryWords {
 
   // Puts the byte 254 and a word's number in place of each word, and doubles any other 254.
   std::string Skeleton(absl::string_view serialized) const;
-  std::string FleshOut(absl::string_view skeleton) const;
+  // `size` is what the result is expected to have.
+  std::string FleshOut(std::string_view skeleton, size_t size) const;
 
  private:
   EntryWords() = default;

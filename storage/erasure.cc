@@ -28,7 +28,7 @@ absl::Status Replace(Connection& connection, const StoredEntry& stored,
       UPDATE arbiter.journal
       SET body = $4::bytea, first_row = CASE WHEN first_row IS NOT NULL THEN ($5::int8[])[1] END,
           second_row = CASE WHEN second_row IS NOT NULL THEN $5[2] END
-      WHERE (realm, request) = ($1::int4, $2::text::uuid) AND xmin::text = $3::text RETURNING 1)sql";
+      WHERE (realm, request) = ($1::int4, $2::uuid) AND xmin::text = $3::text RETURNING 1)sql";
   constexpr char kFurtherRow[] = R"sql(
       UPDATE arbiter.further_rows SET history_key = $3::int8
       WHERE (history_key, ordinal) = ($1::int8, $2::int8))sql";
@@ -63,17 +63,17 @@ absl::Status Replace(Connection& connection, const StoredEntry& stored,
 // What cannot be decoded is left for the audit to name.
 absl::Status Rewrite(Connection& connection, const StoredEntry& stored,
                      const EntryRewrite& rewrite) {
-  absl::StatusOr<std::string> serialized = stored.Serialized(connection);
+  const absl::StatusOr<std::string> serialized = stored.Serialized(connection);
   if (!serialized.ok())
     return FaultOf(serialized.status()) == Fault::kData ? absl::OkStatus() : serialized.status();
   if (!absl::StrContains(absl::AsciiStrToLower(*serialized), absl::AsciiStrToLower(rewrite.bytes)))
     return absl::OkStatus();
-  const absl::StatusOr<v1::JournalEntry> before = ParseEntry(*std::move(serialized));
-  if (!before.ok()) return absl::OkStatus();
-  v1::JournalEntry after = *before;
-  if (!rewrite.rewrite(after, IdOfKey(RequestKey(after.request_id())))) return absl::OkStatus();
+  v1::JournalEntry before;
+  if (!ParseEntry(*serialized, before).ok()) return absl::OkStatus();
+  v1::JournalEntry after = before;
+  if (!rewrite.rewrite(after, IdOfKey(stored.request()))) return absl::OkStatus();
   return connection.Transact(
-      [&] { return Replace(connection, stored, *before, after, rewrite.postings_of); },
+      [&] { return Replace(connection, stored, before, after, rewrite.postings_of); },
       {.statement_timeout = PatienceFor(Reach::kAny)});
 }
 
@@ -106,9 +106,9 @@ absl::Status RewriteEntries(Connection& connection, RealmKey realm, const EntryR
                             LargeEntries& large_entries, const Pause& go_on) {
   constexpr char kQuery[] = R"sql(
       SELECT realm, request, ordinal, xmin AS place, body FROM arbiter.journal
-      WHERE realm = $1::int4 AND request > $2::text::uuid ORDER BY request LIMIT $3::int4)sql";
+      WHERE realm = $1::int4 AND request > $2::uuid ORDER BY request LIMIT $3::int4)sql";
   const std::string sql = SelectEntries(kQuery, "request");
-  std::string after = Hex(Digest{});
+  Digest after = {};
   for (bool more = true; more;) {
     ASSIGN_OR_RETURN(const FetchedEntries fetched, ReadSnapshot(connection, [&] {
                        return FetchEntries(connection, sql, kRowsPerStep, realm, after);

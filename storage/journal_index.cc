@@ -23,8 +23,9 @@
 namespace arbiter::storage {
 namespace {
 
-constexpr size_t kEntriesPerStep = 4000;
-constexpr size_t kBytesPerStep = size_t{4} << 20U;
+// One step takes in what a busy replica commits during the pause before it.
+constexpr int32_t kEntriesPerStep = 8000;
+constexpr size_t kBytesPerStep = size_t{16} << 20U;
 constexpr absl::Duration kLongestCatchUp = absl::Milliseconds(100);
 
 // One transaction.
@@ -62,32 +63,31 @@ class Step {
     // An operator has zeroed the xids of all that was taken in.
     if (place_ > present) place_ = {.xid = 1};
 
+    ASSIGN_OR_RETURN(const FetchedEntries fetched,
+                     FetchAfter(connection_, kAllRealms, place_, present, kEntriesPerStep));
+    more_ = true;
     ByteBudget budget(kBytesPerStep);
-    for (more_ = true; more_ && entries_ < kEntriesPerStep;) {
-      ASSIGN_OR_RETURN(const FetchedEntries fetched,
-                       FetchAfter(connection_, kAllRealms, place_, present));
-      for (const StoredEntry& stored : fetched.entries) {
-        if (!budget.Spend(stored.bytes())) return absl::OkStatus();
-        RETURN_IF_ERROR(Take(stored));
-        place_ = {stored.row().Int(StoredEntry::kPlace), stored.ordinal()};
-      }
-      more_ = fetched.more;
+    for (const StoredEntry& stored : fetched.entries) {
+      if (!budget.Spend(stored.bytes())) return absl::OkStatus();
+      RETURN_IF_ERROR(Take(stored));
+      place_ = {stored.row().Int(StoredEntry::kPlace), stored.ordinal()};
     }
+    more_ = fetched.more;
     if (!more_) place_ = present;
     return absl::OkStatus();
   }
 
   absl::Status Take(const StoredEntry& stored) {
     ++entries_;
-    const absl::StatusOr<v1::JournalEntry> entry = stored.Load(connection_, reach_);
-    // If it was the database that failed, so does the next statement.
-    if (!entry.ok()) return IsTooLargeToReach(entry.status()) ? entry.status() : absl::OkStatus();
-    const EntryFacts facts = facts_of_(*entry);
-    const absl::Time time = std::max(FromProto(entry->time()), absl::UnixEpoch());
+    if (absl::Status status = stored.LoadInto(entry_, connection_, reach_); !status.ok()) {
+      // If it was the database that failed, so does the next statement.
+      return IsTooLargeToReach(status) ? status : absl::OkStatus();
+    }
+    const EntryFacts facts = facts_of_(entry_);
+    const absl::Time time = std::max(FromProto(entry_.time()), absl::UnixEpoch());
     std::vector<SegmentWriter>& segments = segments_[{stored.realm(), MinuteOf(time)}];
     if (segments.empty() || segments.back().full()) segments.emplace_back();
-    segments.back().Add(LinkTo(RequestKey(entry->request_id())), time, entry->lasting(),
-                        facts.tags);
+    segments.back().Add(LinkTo(stored.request()), time, entry_.lasting(), facts.tags);
     economy_.Add(stored.realm(), time, facts.movements);
     if (facts.staff_action) actions_.emplace_back(stored.realm(), *facts.staff_action);
     return absl::OkStatus();
@@ -148,6 +148,7 @@ class Step {
   JournalPlace place_;
   bool more_ = false;
   size_t entries_ = 0;
+  v1::JournalEntry entry_;
   // By realm and minute.
   std::map<std::pair<RealmKey, int64_t>, std::vector<SegmentWriter>> segments_;
   EconomySums economy_;

@@ -7,8 +7,7 @@ namespace arbiter::storage {
 // In both queries other realms' entries count towards the limit, which bounds the work for a quiet
 // realm too.
 absl::StatusOr<FetchedEntries> FetchAfter(Connection& connection, RealmKey realm,
-                                          JournalPlace place, JournalPlace present) {
-  constexpr int32_t kStretchSize = 1000;
+                                          JournalPlace place, JournalPlace present, int32_t limit) {
   constexpr char kZeroed[] = R"sql(
       SELECT realm, request, ordinal, 0 AS place,
              (SELECT body FROM arbiter.journal j
@@ -28,15 +27,15 @@ absl::StatusOr<FetchedEntries> FetchAfter(Connection& connection, RealmKey realm
                           ORDER BY xid LIMIT $5::int4) AS ahead)
       ORDER BY xid, ordinal LIMIT $5::int4)sql";
   if (place.xid == 0) {
-    ASSIGN_OR_RETURN(FetchedEntries zeroed,
-                     FetchEntries(connection, SelectEntries(kZeroed, "ordinal"), kStretchSize,
-                                  realm, place.ordinal));
+    ASSIGN_OR_RETURN(
+        FetchedEntries zeroed,
+        FetchEntries(connection, SelectEntries(kZeroed, "ordinal"), limit, realm, place.ordinal));
     zeroed.more = true;
     if (!zeroed.entries.empty()) return zeroed;
     place = {.xid = 1};
   }
-  return FetchEntries(connection, SelectEntries(kOthers, "place, ordinal"), kStretchSize, realm,
-                      place.xid, place.ordinal, present.xid);
+  return FetchEntries(connection, SelectEntries(kOthers, "place, ordinal"), limit, realm, place.xid,
+                      place.ordinal, present.xid);
 }
 
 }  // namespace arbiter::storage

@@ -27,10 +27,10 @@ struct JournalPlace {
 
 inline constexpr RealmKey kAllRealms = 0;
 
-// Up to a thousand entries after `place` and before `present`, with their xid as their `place`.
+// Up to `limit` entries after `place` and before `present`, with their xid as their `place`.
 // Only those of `realm` have bodies.
 absl::StatusOr<FetchedEntries> FetchAfter(Connection& connection, RealmKey realm,
-                                          JournalPlace place, JournalPlace present);
+                                          JournalPlace place, JournalPlace present, int32_t limit);
 
 }  // namespace arbiter::storage
 

@@ -85,18 +85,19 @@ class Pruner::Step {
     const size_t most_accounts = accounts() + kAccountsPerStep;
     const size_t most_rows = further_rows_.size() + kFurtherRowsPerStep;
     const StoredEntry* last = nullptr;
+    v1::JournalEntry entry;
     for (const StoredEntry& stored : fetched.entries) {
       if (accounts() >= most_accounts || further_rows_.size() >= most_rows ||
           !budget.Spend(stored.bytes())) {
         break;
       }
-      const absl::StatusOr<v1::JournalEntry> entry = stored.Load(connection_, reach_);
-      if (IsTooLargeToReach(entry.status())) {
+      const absl::Status loaded = stored.LoadInto(entry, connection_, reach_);
+      if (IsTooLargeToReach(loaded)) {
         met_large_entry_ = true;
         break;
       }
-      if (entry.ok()) {
-        Add(stored, *entry);
+      if (loaded.ok()) {
+        Add(stored, entry);
         last = &stored;
       } else {
         // If it was the database that failed, so does this.

@@ -19,6 +19,7 @@
 namespace arbiter::storage {
 namespace {
 
+constexpr int32_t kStretchEntries = 1000;
 constexpr size_t kStretchBytes = size_t{1} << 20U;
 
 std::string ListName(RealmKey realm) { return absl::StrCat("watch/", realm); }
@@ -64,7 +65,7 @@ absl::Status ReadStretch(Connection& connection, RealmKey realm, JournalPlace pl
   if (place < span.oldest) return Expired("entries after the cursor have been pruned");
   if (place > span.present) return Expired("the cursor is from before a restore");
   ASSIGN_OR_RETURN(const FetchedEntries fetched,
-                   FetchAfter(connection, realm, place, span.present));
+                   FetchAfter(connection, realm, place, span.present, kStretchEntries));
   stretch.more = fetched.more;
   ByteBudget budget(kStretchBytes);
   for (const StoredEntry& stored : fetched.entries) {

@@ -112,14 +112,16 @@ std::string ValueOf(const pqxx::field& field) {
   return pqxx::binarystring(field).str();  // The server has bytea_output = escape.
 }
 
+// With iterators, since libpqxx 6 counts two references for each row and field that it hands out.
 ResultRows RowsOf(const pqxx::result& result) {
   ResultRows rows;
   rows.reserve(result.size());
-  for (const auto& row : result) {
-    std::vector<std::optional<std::string>> fields;
-    fields.reserve(row.size());
-    for (const auto& field : row) {
-      fields.push_back(field.is_null() ? std::nullopt : std::optional(ValueOf(field)));
+  for (auto row = result.begin(); rows.size() < static_cast<size_t>(result.size()); ++row) {
+    std::vector<std::optional<std::string>> fields(row->size());
+    auto field = row->begin();
+    for (std::optional<std::string>& value : fields) {
+      if (!field->is_null()) value = ValueOf(field);
+      ++field;
     }
     rows.emplace_back(std::move(fields));
   }

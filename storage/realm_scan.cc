@@ -24,9 +24,9 @@ absl::Status ScanEntries(Connection& connection, RealmKey realm, LargeEntries& l
                          const RealmVisitor& visit) {
   constexpr char kQuery[] = R"sql(
       SELECT realm, request, ordinal, NULL AS place, body FROM arbiter.journal
-      WHERE realm = $1::int4 AND request > $2::text::uuid ORDER BY request LIMIT $3::int4)sql";
+      WHERE realm = $1::int4 AND request > $2::uuid ORDER BY request LIMIT $3::int4)sql";
   const std::string sql = SelectEntries(kQuery, "request");
-  for (std::string after = Hex(Digest{});;) {
+  for (Digest after = {};;) {
     ASSIGN_OR_RETURN(const FetchedEntries fetched,
                      FetchEntries(connection, sql, kRowsPerStatement, realm, after));
     for (const StoredEntry& stored : fetched.entries) {

@@ -1,7 +1,8 @@
 #include "storage/sql.h"
 
+#include <charconv>
+
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "google/protobuf/stubs/common.h"
 
 namespace arbiter::storage {
@@ -56,8 +57,10 @@ void ArrayParameter::Append(const Parameter& element) {
 void ArrayParameter::CountElement() { bytes_.replace(kArraySizeOffset, 4, BigEndian(++size_, 4)); }
 
 int64_t ResultRow::Int(size_t column) const {
+  const std::string& digits = String(column);
   int64_t value = 0;
-  return absl::SimpleAtoi(String(column), &value) ? value : 0;
+  std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  return value;
 }
 
 const std::string& ResultRow::String(size_t column) const {

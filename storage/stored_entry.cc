@@ -24,27 +24,37 @@ StoredEntry::StoredEntry(ResultRow row)
       bytes_(std::max(stored_bytes(), UnpackedSize(row_.String(kFirstSlice)))) {}
 
 RealmKey StoredEntry::realm() const { return static_cast<RealmKey>(row_.Int(kRealm)); }
-const std::string& StoredEntry::request() const { return row_.String(kRequest); }
+Digest StoredEntry::request() const { return DigestFrom(row_.String(kRequest)); }
 int64_t StoredEntry::ordinal() const { return row_.Int(kOrdinal); }
 bool StoredEntry::has_body() const { return !row_.IsNull(kStoredBytes); }
 size_t StoredEntry::stored_bytes() const { return row_.Int(kStoredBytes); }
 
 absl::StatusOr<v1::JournalEntry> StoredEntry::Load(Connection& connection, Reach reach) const {
-  if (!large()) return UnpackEntry(row_.String(kFirstSlice));
+  v1::JournalEntry entry;
+  RETURN_IF_ERROR(LoadInto(entry, connection, reach));
+  return entry;
+}
+
+absl::Status StoredEntry::LoadInto(v1::JournalEntry& entry, Connection& connection,
+                                   Reach reach) const {
+  if (!large()) {
+    ASSIGN_OR_RETURN(const std::string serialized, DecompressEntry(row_.String(kFirstSlice)));
+    return ParseEntry(serialized, entry);
+  }
   if (reach == Reach::kSmall) return TooLargeToReach();
   // Of the body, the serialized entry and the message, at most two are in memory at once.
   ASSIGN_OR_RETURN(std::string serialized, Serialized(connection));
   ReturnFreedMemory();
-  absl::StatusOr<v1::JournalEntry> entry = ParseEntry(serialized);
+  absl::Status parsed = ParseEntry(serialized, entry);
   std::string().swap(serialized);
   ReturnFreedMemory();
-  return entry;
+  return parsed;
 }
 
 absl::StatusOr<std::string> StoredEntry::Serialized(Connection& connection) const {
   constexpr char kSql[] = R"sql(
       SELECT substring(body, $3::int4 + 1, $4::int4) FROM arbiter.journal
-      WHERE realm = $1::int4 AND request = $2::text::uuid)sql";
+      WHERE realm = $1::int4 AND request = $2::uuid)sql";
   std::string body;
   body.reserve(stored_bytes());
   body.append(row_.String(kFirstSlice));
@@ -61,7 +71,7 @@ absl::StatusOr<std::string> StoredEntry::Serialized(Connection& connection) cons
 std::string SelectEntries(absl::string_view query, absl::string_view order) {
   // PostgreSQL knows a body's length without reading it.
   constexpr absl::string_view kSql = R"sql(
-      SELECT realm, request, ordinal, place, octet_length(body), substring(body, 1, $2)
+      SELECT realm, uuid_send(request), ordinal, place, octet_length(body), substring(body, 1, $2)
       FROM (SELECT *, sum(octet_length(body)) OVER earlier AS bytes_before FROM ($0) AS wanted
             WINDOW earlier AS (ORDER BY $1 ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
            ) AS weighed

@@ -13,6 +13,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "arbiter/v1/journal.pb.h"
+#include "base/digest.h"
 #include "storage/connection.h"
 #include "storage/large_entries.h"
 
@@ -25,7 +26,7 @@ class StoredEntry {
   explicit StoredEntry(ResultRow row);
 
   RealmKey realm() const;
-  const std::string& request() const;
+  Digest request() const;
   int64_t ordinal() const;
   const ResultRow& row() const { return row_; }
   // The column of row() that holds the query's `place`.
@@ -41,6 +42,8 @@ class StoredEntry {
   // Fails with TooLargeToReach() if it is large and beyond `reach`. Only a large one needs more
   // statements, so load that in the transaction that selected it.
   absl::StatusOr<v1::JournalEntry> Load(Connection& connection, Reach reach) const;
+  // Faster for one entry after another, since it keeps the memory of the last.
+  absl::Status LoadInto(v1::JournalEntry& entry, Connection& connection, Reach reach) const;
 
   // The first half of that, whatever its size.
   absl::StatusOr<std::string> Serialized(Connection& connection) const;

@@ -40,7 +40,7 @@ class Watchdog {
   absl::Mutex mutex_;
   // A socket leaves when it is released or shut down.
   absl::flat_hash_map<int, Clock::time_point> deadlines_ ABSL_GUARDED_BY(mutex_);
-  Chore patrol_{kRound, [this] { return Patrol(); }};
+  Chore patrol_{"watchdog", kRound, [this] { return Patrol(); }};
 };
 
 }  // namespace arbiter::storage

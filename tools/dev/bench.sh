@@ -237,29 +237,43 @@ slowest() {
 
 await_index() {
   until curl --silent --fail --noproxy '*' --json '{}' --output "$scratch/reply" \
-    "http://$first_http/arbiter.v1.SupportService/GetEconomy" && ! grep -q catchingUp "$scratch/reply"; do
+    "http://$first_http/arbiter.v1.SupportService/ListStaffActions" && ! grep -q catchingUp "$scratch/reply"; do
     sleep 0.01
   done
 }
 
+journalled() { sql --command 'SELECT last_value FROM arbiter.ordinals'; }
+
+# The entries so far, and the nanoseconds of CPU that the tasks given and all cores have used.
+usage_of() {
+  echo "$(journalled)" "$(awk '{ sum += $1 } END { printf "%.0f", sum }' "${@/%//schedstat}")" \
+    "$(awk '/^cpu / { printf "%.0f", ($2 + $3 + $4 + $7 + $8) * 1e9 / hz }' hz="$(getconf CLK_TCK)" /proc/stat)"
+}
+
 # What the search index takes from play: indexing_cost REALM PROFILES
-# Two runs would differ by more than that. So this holds the lock of Duty::kIndexing through one run,
-# and then times the catching up, in which the replica and PostgreSQL take turns on one core.
+# Two runs would differ by more than that. So within one run, this sets the CPU time of the thread
+# that follows the journal, and of its PostgreSQL process, against that of everything.
 indexing_cost() {
-  local before rate each
+  local thread backend='' start run before after added own busy
+  thread=$(grep -lx journal "/proc/${servers[0]}"/task/*/comm)
   await_index
-  before=$(entries)
-  coproc HOLDER { sql; }
-  local input=${HOLDER[1]}
-  echo "SELECT pg_advisory_lock(x'696e646578'::int8);" >&"$input"
-  read -r <&"${HOLDER[0]}"
-  rate=$(load --realm "$1" --profiles "$2" | rate)
-  await_ladder
-  local added=$(($(entries) - before)) began=$EPOCHREALTIME
-  exec {input}>&-
-  await_index
-  each=$(calc %.1f "($EPOCHREALTIME - $began) * 1e6 / $added")
-  row "indexing an entry" "$each us" "$(calc %.1f "$each * $rate / 1e4 / $(nproc)")% of the cores at spread's $rate/s"
+  start=$(journalled)
+  seconds=$((seconds + 5)) load --realm "$1" --profiles "$2" >"$scratch/report" &
+  run=$!
+  while (($(journalled) < start + 10000)); do
+    kill -0 "$run"
+    sleep 0.5
+  done
+  until [[ -n $backend ]]; do
+    backend=$(sql --command "SELECT pid FROM pg_locks WHERE (classid::int8 << 32) + objid::int8 = x'696e646578'::int8")
+  done
+  read -ra before < <(usage_of "${thread%/comm}" "/proc/$backend")
+  sleep "$seconds"
+  read -ra after < <(usage_of "${thread%/comm}" "/proc/$backend")
+  wait "$run"
+  added=$((after[0] - before[0])) own=$((after[1] - before[1])) busy=$((after[2] - before[2]))
+  row "indexing an entry" "$(calc '%.1f us' "$own / $added / 1000")" \
+    "$(calc %.1f "100 * $own / $busy")% of the CPU at spread's $(rate <"$scratch/report")/s"
 }
 part_indexing() { indexing_cost players 100000; }
 
