@@ -175,23 +175,20 @@ def calls(service: str, method: Any, comment: str, messages: dict[str, Any]) -> 
     numbers = {field.name: field.number for field in messages[request].field}
     rpc = f'"{service}/{method.name}"'
     parameters = f"({request} request, CancellationToken cancel = default) =>"
-    body = "request.ToByteArray()"
-    # A token stands in for the id, and the journal's requests name the entry to read.
-    if "request_id" in numbers and service != "JournalService" and not method.server_streaming:
-        ids = " + ".join(
-            f"request.{pascal(n)}" for n in ("request_id", "proposal_token") if n in numbers
-        )
-        with_id = f"With(request, {numbers['request_id']}, NewRequestId())"
-        body = f"string.IsNullOrEmpty({ids}) ? {with_id} : {body}"
     result, how = ("IAsyncEnumerable", "Stream") if method.server_streaming else ("Task", "Call")
+    body = "request.ToByteArray()"
+    # The journal's requests name the entry to read.
+    if "request_id" in numbers and service != "JournalService" and not method.server_streaming:
+        token = "request.ProposalToken" if "proposal_token" in numbers else "null"
+        how, body = "CallWithId", f"request, {numbers['request_id']}, request.RequestId, {token}"
     yield "  " + summary(comment)
     yield f"  public {result}<{reply}> {method.name}Async{parameters}"
     yield f"    {how}<{reply}>({rpc}, {body}, cancel);"
     if "page_token" in numbers:
         yield "  " + summary(f"Each page of {method.name} in turn. Any but the last may be empty.")
         yield f"  public IAsyncEnumerable<{reply}> {method.name}PagesAsync{parameters}"
-        token = numbers["page_token"]
-        yield f"    Pages<{reply}>({rpc}, request, {token}, page => page.NextPageToken, cancel);"
+        field = numbers["page_token"]
+        yield f"    Pages<{reply}>({rpc}, request, {field}, page => page.NextPageToken, cancel);"
 
 
 def additions(batch_command: Any) -> Iterator[str]:

@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 import yaml
 
-from tests.python.harness import ARBITER, Host, Server, get, run, version, wait_for
+from tests.python.harness import ARBITER, Host, Server, get, run, self_signed, version, wait_for
 
 
 def pod_of(manifest: str) -> Any:
@@ -32,16 +32,11 @@ class Node:
             *(ARBITER, "keys", "create", "--role=admin", "--all-realms"),
             f"--database-url={database_url}",
         )
-        run(
-            *"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc".split(),
-            *("-subj", "/CN=arbiter", "-addext", "subjectAltName=IP:127.0.0.1"),
-            *("-keyout", root / "key", "-out", root / "crt"),
-        )
-        crt = (root / "crt").read_text()
+        crt, tls_key = (file.read_text() for file in self_signed(root))
         self.objects = {
             "arbiter-db-app": {"uri": database_url},
             "arbiter-admin": {"key": key},
-            "arbiter-tls": {"tls.crt": crt, "ca.crt": crt, "tls.key": (root / "key").read_text()},
+            "arbiter-tls": {"tls.crt": crt, "ca.crt": crt, "tls.key": tls_key},
         }
 
     def prepare(self, pod: Any) -> tuple[list[str], dict[str, str]]:

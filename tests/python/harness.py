@@ -42,6 +42,17 @@ def run(*command: Argument, stdin: str = "", env: Mapping[str, str] = {}) -> str
     return done.stdout
 
 
+def self_signed(folder: Path) -> tuple[Path, Path]:
+    """A certificate for 127.0.0.1, and its key."""
+    certificate, key = folder / "crt", folder / "key"
+    run(
+        *"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc".split(),
+        *("-subj", "/CN=arbiter", "-addext", "subjectAltName=IP:127.0.0.1"),
+        *("-keyout", key, "-out", certificate),
+    )
+    return certificate, key
+
+
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])

@@ -94,5 +94,5 @@ await foreach (var message in arbiter.WatchAsync(new() { FromOldest = true }))
 Print("watched", watched.Count == watched.Distinct().Count() ? "each once" : string.Join(" ", watched));
 
 arbiter.Deadline = TimeSpan.FromMilliseconds(300);
-var late = await Failure(() => arbiter.GetProfileAsync(new() { ProfileId = "black-hole" }));
-Print("deadline", (int)late.Code, late.Unanswered ? "unanswered" : "answered");
+var late = await Failure(() => arbiter.DeleteProfileAsync(new() { ProfileId = "black-hole" }));
+Print("deadline", (int)late.Code, late.Unanswered ? "unanswered" : "answered", late.RequestId.Length);

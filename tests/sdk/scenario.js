@@ -97,5 +97,10 @@ for await (const { entry } of arbiter.watch({ start })) {
 console.log("watched", watched.length === new Set(watched).size ? "each once" : watched);
 
 const nowhere = new Arbiter({ url, key, realm, deadlineMs: 300 });
-const late = await failure(() => nowhere.progression.getProfile({ profileId: "black-hole" }));
-console.log("deadline", late.code, late.unanswered ? "unanswered" : "answered");
+const late = await failure(() => nowhere.progression.deleteProfile({ profileId: "black-hole" }));
+console.log(
+  "deadline",
+  late.code,
+  late.unanswered ? "unanswered" : "answered",
+  late.requestId.length,
+);

@@ -86,5 +86,12 @@ for message in client.watch(from_oldest=True):
 print("watched", "each once" if len(watched) == len(set(watched)) else watched)
 
 hasty = Arbiter(target, realm=realm, key=key, policy=RetryPolicy(deadline=0.3))
-late = failure(lambda: hasty.progression.GetProfile(v1.GetProfileRequest(profile_id="black-hole")))
-print("deadline", late.code.value[0], "unanswered" if late.unanswered else "answered")
+late = failure(
+    lambda: hasty.progression.DeleteProfile(v1.DeleteProfileRequest(profile_id="black-hole"))
+)
+print(
+    "deadline",
+    late.code.value[0],
+    "unanswered" if late.unanswered else "answered",
+    len(late.request_id),
+)

@@ -7,10 +7,20 @@ from pathlib import Path
 
 import pytest
 
-from tests.python.harness import ARBITER, Host, Server, free_port, run, version, wait_for
+from tests.python.harness import (
+    ARBITER,
+    Host,
+    Server,
+    free_port,
+    run,
+    self_signed,
+    version,
+    wait_for,
+)
 from tests.sdk.relay import Relay
 
 SOURCES = {"typescript": "scenario.js", "python": "scenario.py", "csharp": "Scenario.cs"}
+FENCES = {"typescript": "ts", "python": "python", "csharp": "csharp"}
 
 TRANSCRIPT = """\
 granted 6000000000 3000000000
@@ -23,7 +33,7 @@ stream 1
 left
 restart
 watched each once
-deadline 4 unanswered
+deadline 4 unanswered 36
 """
 
 
@@ -70,14 +80,32 @@ def test_the_scenario(name, host, request):
     run(ARBITER, "audit", "--realm", realm, "--server", host.grpc)
 
 
-@pytest.mark.parametrize(
-    "language, fence", [("typescript", "ts"), ("python",) * 2, ("csharp",) * 2]
-)
-def test_the_first_attack_of_the_manual(language, fence, host, request):
-    source = re.search(f"```{fence}\n(.*?)```", Path("docs/sdks.md").read_text(), re.S)[1]
+def first_attack(language, server):
+    source = re.search(f"```{FENCES[language]}\n(.*?)```", Path("docs/sdks.md").read_text(), re.S)[
+        1
+    ]
     assert len(source.strip().splitlines()) <= 5
-    source = source.replace("127.0.0.1:8080", host.http).replace("127.0.0.1:50051", host.grpc)
-    assert re.fullmatch(r"\d+\n", run(*request.getfixturevalue(language)(source)))
+    return source.replace("127.0.0.1:8080", server.http).replace("127.0.0.1:50051", server.grpc)
+
+
+@pytest.mark.parametrize("language", SOURCES)
+def test_the_first_attack_of_the_manual(language, host, request):
+    command = request.getfixturevalue(language)(first_attack(language, host))
+    assert re.fullmatch(r"\d+\n", run(*command))
+
+
+@pytest.mark.parametrize("language", SOURCES)
+def test_the_same_over_tls(language, host, request, tmp_path):
+    certificate, key = self_signed(tmp_path)
+    serve = ["--database-url", host.database_url(), "--tls-cert", certificate, "--tls-key", key]
+    trust = ("NODE_EXTRA_CA_CERTS", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH", "SSL_CERT_FILE")
+    with Server(serve) as server:
+        source = first_attack(language, server).replace("http://", "https://")
+        if language == "python":
+            secure = f'"{server.grpc}", credentials=grpc.ssl_channel_credentials()'
+            source = "import grpc\n" + source.replace(f'"{server.grpc}"', secure)
+        command = request.getfixturevalue(language)(source)
+        assert re.fullmatch(r"\d+\n", run(*command, env=dict.fromkeys(trust, str(certificate))))
 
 
 def test_each_has_the_version_of_the_server():

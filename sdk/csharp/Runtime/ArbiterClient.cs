@@ -86,6 +86,21 @@ namespace Arbiter.V1
         private async Task<T> Call<T>(string rpc, byte[] request, CancellationToken cancel) where T : WireMessage, new() =>
             WireMessage.Parse<T>(await new Tries(this).Call(rpc, timeout => connection.Call(rpc, request, timeout, cancel), cancel).ConfigureAwait(false));
 
+        // Makes an id for a request that has neither one nor a token that stands in for it.
+        private async Task<T> CallWithId<T>(string rpc, WireMessage request, int idField, string? id, string? token, CancellationToken cancel) where T : WireMessage, new()
+        {
+            id = string.IsNullOrEmpty(id + token) ? NewRequestId() : id ?? "";
+            try
+            {
+                return await Call<T>(rpc, With(request, idField, id), cancel).ConfigureAwait(false);
+            }
+            catch (ArbiterException error)
+            {
+                error.RequestId = id;
+                throw;
+            }
+        }
+
         private async IAsyncEnumerable<T> Stream<T>(string rpc, byte[] request, [EnumeratorCancellation] CancellationToken cancel) where T : WireMessage, new()
         {
             await foreach (byte[] message in connection.Stream(rpc, request, cancel).ConfigureAwait(false)) yield return WireMessage.Parse<T>(message);

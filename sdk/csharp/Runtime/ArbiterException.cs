@@ -53,6 +53,9 @@ namespace Arbiter.V1
         /// <summary>How long until the rules would allow it, if that is known.</summary>
         public TimeSpan? RetryDelay { get; }
 
+        /// <summary>The id under which the call was sent, which may be one that the SDK made.</summary>
+        public string RequestId { get; internal set; } = "";
+
         /// <summary>No answer was reached, or it was lost. The same request may be sent again.</summary>
         public bool Unanswered =>
             Code is StatusCode.Unavailable or StatusCode.DeadlineExceeded or StatusCode.Canceled || Reason == "OVERLOADED";

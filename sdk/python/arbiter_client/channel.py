@@ -77,7 +77,11 @@ class Channel:
         def call(request: Any, timeout: float | None = None) -> Any:
             request = with_request_id(path, _checked(path, request))
             tries = Tries(replace(self._policy, deadline=timeout or self._policy.deadline))
-            return tries.call(path, lambda seconds: send(request, seconds, self._headers))
+            try:
+                return tries.call(path, lambda seconds: send(request, seconds, self._headers))
+            except ArbiterError as error:
+                error.request_id = getattr(request, "request_id", "")
+                raise
 
         return call
 

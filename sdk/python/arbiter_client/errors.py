@@ -29,6 +29,8 @@ class ArbiterError(Exception):
         self.retry_delay: timedelta | None = (
             retry.retry_delay.ToTimedelta() if retry.HasField("retry_delay") else None
         )
+        #: The id under which the call was sent, which may be one that the SDK made.
+        self.request_id = ""
 
     @classmethod
     def of_call(cls, error: grpc.RpcError) -> "ArbiterError":

@@ -72,8 +72,11 @@ function transportFor(options: ArbiterOptions, policy: RetryPolicy): Transport {
   return {
     async unary(method, signal, deadlineMs = policy.deadlineMs, header, input) {
       const request = snapshot(method.input, withRequestId(method, input)) as typeof input;
+      const { requestId = "" } = request as { requestId?: string };
       return await new Tries({ ...policy, deadlineMs }, signal).call(method, (timeoutMs) =>
-        plain.unary(method, signal, timeoutMs, header, request),
+        plain.unary(method, signal, timeoutMs, header, request).catch((thrown: unknown) => {
+          throw Object.assign(ArbiterError.from(thrown), { requestId });
+        }),
       );
     },
     stream: (...call) => plain.stream(...call),

@@ -29,6 +29,8 @@ export class ArbiterError extends Error {
   readonly field: string | undefined;
   /** How long until the rules would allow it, if that is known. */
   readonly retryDelayMs: number | undefined;
+  /** The id under which the call was sent, which may be one that the SDK made. */
+  requestId = "";
 
   private constructor(
     readonly code: Code,
