@@ -155,6 +155,7 @@ arbiter_library(
 arbiter_library(
     name = "routes",
     hdrs = [
+        "queued_stream.h",
         "routes.h",
         "rpc.h",
     ],

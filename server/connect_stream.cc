@@ -7,7 +7,6 @@
 #include <span>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "absl/base/internal/endian.h"
 #include "absl/strings/str_cat.h"
@@ -18,6 +17,7 @@
 #include "base/json.h"
 #include "base/status_macros.h"
 #include "server/connect_error.h"
+#include "server/queued_stream.h"
 
 namespace arbiter {
 namespace {
@@ -51,7 +51,14 @@ absl::StatusOr<std::unique_ptr<Message>> RequestIn(
   return message;
 }
 
-class ConnectStream final : public Stream,
+struct Frame {
+  std::string bytes;
+  absl::AnyInvocable<void()> sent;
+  bool is_last = false;
+  size_t taken = 0;
+};
+
+class ConnectStream final : public QueuedStream<Frame>,
                             public BodySource,
                             public std::enable_shared_from_this<ConnectStream> {
  public:
@@ -85,38 +92,6 @@ class ConnectStream final : public Stream,
     Send({Framed(kMessageFlags, *bytes), std::move(sent)});
   }
 
-  void Finish(absl::Status status) override {
-    std::vector<absl::AnyInvocable<void(const absl::Status&)>> listeners;
-    {
-      const absl::MutexLock lock(&mutex_);
-      if (end_) return;
-      end_ = status;
-      listeners.swap(listeners_);
-      // A caller whose key is revoked gets only the response that is already on its way.
-      if (absl::IsUnauthenticated(status) && !outgoing_.empty()) outgoing_.resize(1);
-    }
-    // The call is counted before its client can see it end.
-    for (auto& listener : listeners) listener(status);
-    const std::string last =
-        status.ok() ? "{}" : absl::StrCat(R"({"error":)", ConnectError(status).body, "}");
-    Send({.bytes = Framed(kEndFlags, last), .is_last = true});
-  }
-
-  void OnEnd(absl::AnyInvocable<void(const absl::Status&)> listener) override {
-    std::optional<absl::Status> end;
-    {
-      const absl::MutexLock lock(&mutex_);
-      end = end_;
-      if (!end) return listeners_.push_back(std::move(listener));
-    }
-    listener(*end);
-  }
-
-  bool ended() const override {
-    const absl::MutexLock lock(&mutex_);
-    return end_.has_value();
-  }
-
   std::optional<size_t> Take(std::span<char> room) override {
     absl::ReleasableMutexLock lock(&mutex_);
     if (outgoing_.empty()) return all_queued_ ? std::nullopt : std::optional<size_t>(0);
@@ -148,12 +123,11 @@ class ConnectStream final : public Stream,
   }
 
  private:
-  struct Frame {
-    std::string bytes;
-    absl::AnyInvocable<void()> sent;
-    bool is_last = false;
-    size_t taken = 0;
-  };
+  void SendEnd(const absl::Status& status) override {
+    const std::string last =
+        status.ok() ? "{}" : absl::StrCat(R"({"error":)", ConnectError(status).body, "}");
+    Send({.bytes = Framed(kEndFlags, last), .is_last = true});
+  }
 
   void Send(Frame frame) {
     absl::AnyInvocable<void()> wake;
@@ -174,12 +148,8 @@ class ConnectStream final : public Stream,
   // Reads come one at a time.
   bool was_read_ = false;
 
-  mutable absl::Mutex mutex_;
-  std::deque<Frame> outgoing_ ABSL_GUARDED_BY(mutex_);
   bool all_queued_ ABSL_GUARDED_BY(mutex_) = false;
   absl::AnyInvocable<void()> wake_ ABSL_GUARDED_BY(mutex_);
-  std::vector<absl::AnyInvocable<void(const absl::Status&)>> listeners_ ABSL_GUARDED_BY(mutex_);
-  std::optional<absl::Status> end_ ABSL_GUARDED_BY(mutex_);
 };
 
 }  // namespace

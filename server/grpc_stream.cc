@@ -1,11 +1,8 @@
 #include "server/grpc_stream.h"
 
 #include <cstddef>
-#include <deque>
 #include <memory>
-#include <optional>
 #include <utility>
-#include <vector>
 
 #include "absl/synchronization/mutex.h"
 #include "absl/time/clock.h"
@@ -17,6 +14,7 @@
 #include "grpcpp/support/server_callback.h"
 #include "server/grpc_wire.h"
 #include "server/log.h"
+#include "server/queued_stream.h"
 
 namespace arbiter {
 namespace {
@@ -28,9 +26,14 @@ using ::grpc::ByteBuffer;
 constexpr absl::Duration kLinger = absl::Seconds(60);
 constexpr absl::Duration kLingerWithoutKey = absl::Seconds(2);
 
+struct Outgoing {
+  ByteBuffer bytes;
+  absl::AnyInvocable<void()> sent;
+};
+
 // gRPC allows one read and one write at a time, and nothing after Finish. It never runs a reaction
 // within the call that started it, so operations start under the lock.
-class GrpcStream final : public Stream,
+class GrpcStream final : public QueuedStream<Outgoing>,
                          public std::enable_shared_from_this<GrpcStream>,
                          private grpc::ServerBidiReactor<ByteBuffer, ByteBuffer> {
  public:
@@ -63,42 +66,15 @@ class GrpcStream final : public Stream,
     if (outgoing_.size() == 1) Advance();
   }
 
-  void Finish(absl::Status status) override {
-    std::vector<absl::AnyInvocable<void(const absl::Status&)>> listeners;
-    {
-      const absl::MutexLock lock(&mutex_);
-      if (end_) return;
-      end_ = status;
-      listeners.swap(listeners_);
-      // A caller whose key is revoked gets only the response that is already on its way.
-      if (absl::IsUnauthenticated(status) && !outgoing_.empty()) outgoing_.resize(1);
-      Linger();
-    }
-    // The call is counted before its client can see it end.
-    for (auto& ended : listeners) ended(status);
+ private:
+  using QueuedStream::Finish;
+
+  void SendEnd(const absl::Status& /*status*/) override {
     const absl::MutexLock lock(&mutex_);
+    Linger();
     may_finish_ = true;
     if (outgoing_.empty()) Advance();
   }
-
-  void OnEnd(absl::AnyInvocable<void(const absl::Status&)> ended) override {
-    absl::ReleasableMutexLock lock(&mutex_);
-    if (!end_) return listeners_.push_back(std::move(ended));
-    const absl::Status status = *end_;
-    lock.Release();
-    ended(status);
-  }
-
-  bool ended() const override {
-    const absl::MutexLock lock(&mutex_);
-    return end_.has_value();
-  }
-
- private:
-  struct Outgoing {
-    ByteBuffer bytes;
-    absl::AnyInvocable<void()> sent;
-  };
 
   // Starts whatever comes next, when no write is under way.
   void Advance() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
@@ -179,14 +155,9 @@ class GrpcStream final : public Stream,
   std::shared_ptr<GrpcStream> self_;
   ByteBuffer incoming_;
 
-  mutable absl::Mutex mutex_;
   // Null once gRPC is done with it.
   grpc_call* call_ ABSL_GUARDED_BY(mutex_);
   absl::AnyInvocable<void(std::unique_ptr<Message>)> received_ ABSL_GUARDED_BY(mutex_);
-  // The first is being written.
-  std::deque<Outgoing> outgoing_ ABSL_GUARDED_BY(mutex_);
-  std::vector<absl::AnyInvocable<void(const absl::Status&)>> listeners_ ABSL_GUARDED_BY(mutex_);
-  std::optional<absl::Status> end_ ABSL_GUARDED_BY(mutex_);
   bool may_finish_ ABSL_GUARDED_BY(mutex_) = false;
   bool cut_off_ ABSL_GUARDED_BY(mutex_) = false;
 };
