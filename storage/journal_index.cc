@@ -45,7 +45,7 @@ class Step {
       if (!locked) return absl::OkStatus();
       RETURN_IF_ERROR(PreferIndexes(connection_));
       RETURN_IF_ERROR(Read());
-      return entries_ > 0 ? Write() : absl::OkStatus();
+      return has_news_ ? Write() : absl::OkStatus();
     };
     return connection_.Transact(run, {.statement_timeout = PatienceFor(reach_)});
   }
@@ -60,6 +60,8 @@ class Step {
     if (rows.empty()) return absl::OkStatus();
     const JournalPlace present = {.xid = rows.front().Int(2)};
     place_ = {rows.front().Int(0), rows.front().Int(1)};
+    // Pruning spares a transaction until the stored place has left it.
+    has_news_ = place_.ordinal != 0;
     // An operator has zeroed the xids of all that was taken in.
     if (place_ > present) place_ = {.xid = 1};
 
@@ -78,7 +80,7 @@ class Step {
   }
 
   absl::Status Take(const StoredEntry& stored) {
-    ++entries_;
+    has_news_ = true;
     if (absl::Status status = stored.LoadInto(entry_, connection_, reach_); !status.ok()) {
       // If it was the database that failed, so does the next statement.
       return IsTooLargeToReach(status) ? status : absl::OkStatus();
@@ -147,7 +149,7 @@ class Step {
   const Reach reach_;
   JournalPlace place_;
   bool more_ = false;
-  size_t entries_ = 0;
+  bool has_news_ = false;
   v1::JournalEntry entry_;
   // By realm and minute.
   std::map<std::pair<RealmKey, int64_t>, std::vector<SegmentWriter>> segments_;
