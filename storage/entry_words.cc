@@ -92,7 +92,7 @@ std::string EntryWords::Skeleton(absl::string_view serialized) const {
 std::string EntryWords::FleshOut(std::string_view skeleton, size_t size) const {
   std::string serialized;
   serialized.reserve(size);
-  while (skeleton.size() >= 2) {
+  while (skeleton.size() >= 2 && serialized.size() <= size) {
     const size_t at = skeleton.find(kMark);
     if (at > skeleton.size() - 2) break;
     const auto number = static_cast<uint8_t>(skeleton[at + 1]);

@@ -27,7 +27,7 @@ class EntryWords {
 
   // Puts the byte 254 and a word's number in place of each word, and doubles any other 254.
   std::string Skeleton(absl::string_view serialized) const;
-  // `size` is what the result is expected to have.
+  // It gives up once the result is past the `size` that it should have.
   std::string FleshOut(std::string_view skeleton, size_t size) const;
 
  private:

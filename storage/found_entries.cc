@@ -8,10 +8,10 @@
 
 namespace arbiter::storage {
 
-size_t FoundEntries::BytesToUnpack(std::span<const std::string> request_ids) const {
+size_t FoundEntries::BytesOf(std::span<const std::string> request_ids) const {
   size_t bytes = 0;
   for (const std::string& id : request_ids) {
-    if (const auto found = packed_.find(id); found != packed_.end()) {
+    if (const auto found = starts_.find(id); found != starts_.end()) {
       bytes += UnpackedSize(found->second.bytes);
     }
   }
@@ -20,9 +20,9 @@ size_t FoundEntries::BytesToUnpack(std::span<const std::string> request_ids) con
 
 absl::Status FoundEntries::Unpack(std::span<const std::string> request_ids, PastEntries& past) {
   for (const std::string& id : request_ids) {
-    const auto found = packed_.extract(id);
-    if (found.empty()) continue;
-    const Start& start = found.mapped();
+    const auto found = starts_.find(id);
+    if (found == starts_.end() || past.contains(id)) continue;
+    const Start& start = found->second;
     ASSIGN_OR_RETURN(unpacked_.emplace_back(),
                      start.has_more ? Fetch(id) : UnpackEntry(start.bytes));
     past[id] = &unpacked_.back();

@@ -30,10 +30,11 @@ class FoundEntries {
   FoundEntries(Connection& connection, RealmKey realm) : connection_(connection), realm_(realm) {}
 
   // The bytes of both must outlive this.
-  void Add(absl::string_view request_id, Start start) { packed_[request_id] = start; }
+  void Add(absl::string_view request_id, Start start) { starts_[request_id] = start; }
 
-  size_t BytesToUnpack(std::span<const std::string> request_ids) const;
-  // Adds those that are still packed to `past`, where they last as long as this does.
+  // Unpacked or not, since each repeat makes a reply of its own from its entry.
+  size_t BytesOf(std::span<const std::string> request_ids) const;
+  // Adds those that `past` lacks, where they last as long as this does.
   absl::Status Unpack(std::span<const std::string> request_ids, PastEntries& past);
 
  private:
@@ -41,7 +42,7 @@ class FoundEntries {
 
   Connection& connection_;
   const RealmKey realm_;
-  absl::flat_hash_map<absl::string_view, Start> packed_;
+  absl::flat_hash_map<absl::string_view, Start> starts_;
   std::deque<v1::JournalEntry> unpacked_;
 };
 

@@ -75,6 +75,8 @@ struct Lane::Turn {
 
   size_t commands;
   size_t loaded_before;
+  // The bytes of the entries that the job repeats.
+  size_t recalled;
 };
 
 // What some jobs ask for between them. Each list of rows is in key order.
@@ -268,10 +270,11 @@ absl::StatusOr<Lane::JobResult> Lane::Decide(Job& job, LockedRows& locked, const
 
   if (memory.loaded() + locked.work() > kTransactionBytes) return JobResult{};
 
-  const Turn turn = {.commands = submission.request_ids.size(), .loaded_before = memory.loaded()};
-  const size_t to_recall = locked.BytesToRecall(submission.request_ids);
-  if (!turn.HasRoom(memory, to_recall)) return JobResult{};
-  if (absl::Status refusal = memory.Add(to_recall); !refusal.ok()) {
+  const Turn turn = {.commands = submission.request_ids.size(),
+                     .loaded_before = memory.loaded(),
+                     .recalled = locked.BytesToRecall(submission.request_ids)};
+  if (!turn.HasRoom(memory, turn.recalled)) return JobResult{};
+  if (absl::Status refusal = memory.Add(turn.recalled); !refusal.ok()) {
     return JobResult{.answer = std::move(refusal)};
   }
   RETURN_IF_ERROR(locked.Recall(submission.request_ids));
@@ -318,7 +321,7 @@ absl::StatusOr<std::optional<Lane::JobResult>> Lane::Supply(std::vector<PartKey>
   }
   ASSIGN_OR_RETURN(const std::optional<size_t> bytes, locked.SurveyParts(parts));
   if (!bytes || !turn.HasRoom(memory, *bytes)) return JobResult{};
-  const size_t own = memory.loaded() - turn.loaded_before + *bytes;
+  const size_t own = memory.loaded() - turn.loaded_before - turn.recalled + *bytes;
   absl::Status refusal = turn.commands > 1 ? kBatchLoadLimit.Check(own) : absl::OkStatus();
   if (refusal.ok()) refusal = memory.Add(*bytes);
   if (!refusal.ok()) return JobResult{.answer = std::move(refusal)};

@@ -39,7 +39,7 @@ class LockedRows {
   absl::Status Load(std::span<const RowKey> wanted, std::span<const absl::string_view> request_ids);
 
   // past() lacks the entries that Load found until they are recalled.
-  size_t BytesToRecall(std::span<const std::string> ids) const { return found_.BytesToUnpack(ids); }
+  size_t BytesToRecall(std::span<const std::string> ids) const { return found_.BytesOf(ids); }
   absl::Status Recall(std::span<const std::string> ids) { return found_.Unpack(ids, past_); }
 
   // Takes a row to have this head, without locking it yet.

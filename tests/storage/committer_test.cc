@@ -1,7 +1,9 @@
 #include "storage/committer.h"
 #include "base/errors.h"
 
+#include <algorithm>
 #include <memory>
+#include <random>
 #include <string>
 #include <utility>
 #include <vector>
@@ -109,6 +111,38 @@ TEST_F(CommitterTest, AnIdAppliesOnceWithinABatchAndAfterIt) {
   EXPECT_EQ(Run(Pay("r", "ann", "bob")), "repeated");
   EXPECT_EQ(Hp("ann"), 99);
   EXPECT_EQ(Hp("cat"), 100);
+}
+
+TEST_F(CommitterTest, RepeatsOfALargeEntryShareATransactionOnlyUpToItsSize) {
+  Create({"ann", "bob"});
+  std::mt19937 random(1);
+  std::string noise(size_t{3} << 20U, ' ');
+  std::ranges::generate(noise, random);
+  Submission large = Pay("r", "ann", "bob");
+  large.decide = [&, pay = std::move(large.decide)](const Rows& rows,
+                                                    const PastEntries& past) mutable {
+    Decision decision = pay(rows, past);
+    decision.entries.front().set_seed(noise);
+    return decision;
+  };
+  ASSERT_EQ(Run(std::move(large)), "applied");
+
+  std::vector<size_t> sizes;
+  Committer committer(*database_, {.main_lanes = 1, .on_commit = [&](size_t size, absl::Duration) {
+                                     sizes.push_back(size);
+                                   }});
+  std::vector<Submission> repeats;
+  for (int i = 0; i < 5; ++i) {
+    Submission& repeat = repeats.emplace_back(Pay("r", "ann", "bob"));
+    repeat.decide = [&, pay = std::move(repeat.decide)](const Rows& rows,
+                                                        const PastEntries& past) mutable {
+      EXPECT_TRUE(past.at("r")->seed() == noise);
+      return pay(rows, past);
+    };
+  }
+  EXPECT_THAT(Await(SubmitTogether(committer, std::move(repeats))), Each("repeated"));
+  EXPECT_THAT(sizes, ElementsAre(1, 2, 2, 1));
+  EXPECT_EQ(Hp("ann"), 99);
 }
 
 TEST_F(CommitterTest, RealmsShareNeitherRowsNorIds) {
