@@ -249,7 +249,8 @@ Subcommand Serve() {
            &flags->drain_delay},
           {"--journal-retention", "How long the journal keeps an entry, and so its request id",
            &flags->retention.ordinary},
-          {"--lasting-retention", "How long it keeps an entry with a death or an item move",
+          {"--lasting-retention",
+           "How long it keeps a lasting entry, such as a death or an item move",
            &flags->retention.lasting},
       }),
       .run = [flags] { return Run(*flags); }};
