@@ -62,6 +62,15 @@ Digest DigestFrom(absl::string_view bytes) {
 
 std::string Hex(const Digest& digest) { return absl::BytesToHexString(BytesOf(digest)); }
 
+std::string BytesFromHex(absl::string_view digits) {
+  std::string bytes(digits.size() / 2, '\0');
+  size_t size = 0;
+  const int fault = sodium_hex2bin(reinterpret_cast<unsigned char*>(bytes.data()), bytes.size(),
+                                   digits.data(), digits.size(), "-", &size, nullptr);
+  bytes.resize(fault == 0 ? size : 0);
+  return bytes;
+}
+
 std::string CanonicalBytes(const Message& message) {
   std::string bytes(message.ByteSizeLong(), '\0');
   {

@@ -30,6 +30,8 @@ absl::string_view BytesOf(const Digest& digest);
 Digest DigestFrom(absl::string_view bytes);
 // 32 lower-case digits.
 std::string Hex(const Digest& digest);
+// Passes over hyphens, as in a UUID. Empty if there is anything else but pairs of digits.
+std::string BytesFromHex(absl::string_view digits);
 
 // A serialization that equal messages share, whatever the order of their maps.
 std::string CanonicalBytes(const Message& message);

@@ -7,7 +7,6 @@
 #include <memory>
 #include <optional>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "base/invariant.h"
@@ -139,7 +138,7 @@ std::optional<Header> ConsumeHeader(absl::string_view& body) {
 
 Digest RequestKey(absl::string_view request_id) {
   if (!absl::StartsWith(request_id, kErasedId)) return Hash(request_id);
-  const Digest key = DigestFrom(absl::HexStringToBytes(request_id.substr(kErasedId.size())));
+  const Digest key = DigestFrom(BytesFromHex(request_id.substr(kErasedId.size())));
   return IdOfKey(key) == request_id ? key : Hash(request_id);
 }
 

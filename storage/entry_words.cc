@@ -9,6 +9,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "base/digest.h"
 #include "base/varint.h"
 
 namespace arbiter::storage {
@@ -52,11 +53,9 @@ void EntryWords::AppendTo(std::string& bytes) const {
   for (const absl::string_view word : words_) {
     const auto* form =
         std::ranges::find_if(kForms, [&](absl::string_view each) { return BeginsAs(word, each); });
-    std::string digits(word.substr(0, form->size()));
-    std::erase(digits, '-');
     const absl::string_view rest = word.substr(form->size());
     AppendVarint((rest.size() * kForms.size()) + (form - kForms.begin()), bytes);
-    absl::StrAppend(&bytes, absl::HexStringToBytes(digits), rest);
+    absl::StrAppend(&bytes, BytesFromHex(word.substr(0, form->size())), rest);
   }
 }
 

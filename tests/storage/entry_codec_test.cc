@@ -5,7 +5,6 @@
 #include <random>
 #include <string>
 
-#include "absl/strings/escaping.h"
 #include "base/units.h"
 #include "storage/dictionaries.h"
 #include "storage/entry_codec.h"
@@ -80,7 +79,7 @@ TEST(EntryCodec, StoredFormatsDoNotChange) {
   EXPECT_EQ(Hex(Hash(entry.reason())), "22383833d51b4b7fcef263ddc558c807");
 
   EXPECT_EQ(Hex(Hash(Dictionaries().front().bytes)), "ed6d7c39342c37f1e6d6304ee6834f8a");
-  const std::string body = absl::HexStringToBytes(
+  const std::string body = BytesFromHex(
       "02aa010c0f8fad5bd9cb469fa16570867728950e2f3137018378edf1ab004d28350c796a275e21c94373697874"
       "65656e20fefe2062797465731b0880e6fe890703030676561197960287933033616461206c6f76656c61636520"
       "2f55010033c207febe78ebc2ce37fd35b930dfa71f948bf37d182ab050559827cad77c47a00102f08c2545037e"
