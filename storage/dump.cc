@@ -172,13 +172,14 @@ absl::Status WriteDump(Database& database, const fs::path& file, const Interrupt
   if (output.number() < 0) return Cannot("create", file);
   const absl::Cleanup remove_draft = [&] { fs::remove(draft, ignored); };
 
-  // Entries are compressed already, so a higher level would gain little.
+  // Entries are compressed already, so a higher level would gain little. On its standard output,
+  // pg_dump 17 would append the final table of contents, and not put it in place.
   ASSIGN_OR_RETURN(
       ClientRun dump,
-      ConnectedTo(database, {.arguments = {clients / "pg_dump", "--format=custom", "--compress=1",
-                                           "--schema=arbiter", "--no-toast-compression"},
-                             .output = output.number(),
-                             .interrupted = interrupted}));
+      ConnectedTo(database,
+                  {.arguments = {clients / "pg_dump", "--format=custom", "--compress=1",
+                                 "--schema=arbiter", "--no-toast-compression", "--file=" + draft},
+                   .interrupted = interrupted}));
   RETURN_IF_ERROR(RunClient(std::move(dump)));
   if (fsync(output.number()) != 0) return Cannot("write", file);
   RETURN_IF_ERROR(RunClient(

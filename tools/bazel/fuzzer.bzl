@@ -7,6 +7,8 @@ def _instrument(_settings, _attr):
             "-fno-sanitize-recover=all",
             # A dictionary supplies the words, and watching comparisons takes a quarter of the time.
             "-fno-sanitize-coverage=trace-cmp",
+            # As in .bazelrc.
+            "-DNDEBUG_SANITIZER",
             "-O1",
             "-U_FORTIFY_SOURCE",
             "-gline-tables-only",
