@@ -7,7 +7,7 @@ def _instrument(_settings, _attr):
             "-fno-sanitize-recover=all",
             # A dictionary supplies the words, and watching comparisons takes a quarter of the time.
             "-fno-sanitize-coverage=trace-cmp",
-            # As in .bazelrc.
+            # Or a hash table has another layout than in Debian 13's Abseil.
             "-DNDEBUG_SANITIZER",
             "-O1",
             "-U_FORTIFY_SOURCE",

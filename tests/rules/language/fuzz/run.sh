@@ -13,7 +13,8 @@ for file in "$tests"/scripts/*/*.lua "$tests"/recorded/programs/*.lua; do
 done
 
 # Noting where each block was allocated is slow. Running a saved input again shows it.
-export ASAN_OPTIONS=malloc_context_size=0 UBSAN_OPTIONS=print_stacktrace=1
+# Debian 13's Abseil poisons memory in its headers, which its library does not undo.
+export ASAN_OPTIONS=malloc_context_size=0:allow_user_poisoning=0 UBSAN_OPTIONS=print_stacktrace=1
 exec "$1" "-dict=$tests/fuzz/words.dict" \
   "-seed=${ARBITER_SEED:-1}" "-artifact_prefix=${FUZZ_DIR:-$TEST_UNDECLARED_OUTPUTS_DIR}/" \
   -max_len=4096 -timeout=20 -malloc_limit_mb=256 -rss_limit_mb=2048 \
