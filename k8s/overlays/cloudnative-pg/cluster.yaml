@@ -22,6 +22,8 @@ spec:
       max_connections: "250"
       shared_buffers: 1GB
       max_wal_size: 8GB
+      # Most of the WAL is whole pages, and docs/performance.md sizes for them compressed.
+      wal_compression: lz4
   resources:
     requests: {cpu: "2", memory: 4Gi}
     limits: {memory: 4Gi}
