@@ -96,7 +96,7 @@ std::string EntryWords::FleshOut(std::string_view skeleton, size_t size) const {
     if (at > skeleton.size() - 2) break;
     const auto number = static_cast<uint8_t>(skeleton[at + 1]);
     const bool is_word = number < words_.size();
-    serialized.append(skeleton.data(), is_word ? at : at + 1);
+    serialized.append(skeleton, 0, is_word ? at : at + 1);
     if (is_word) serialized += words_.at(number);
     skeleton.remove_prefix(at + 2);
   }
