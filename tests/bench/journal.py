@@ -5,14 +5,12 @@ replica writes until an upgrade from it is complete, is the reference.
 """
 
 import json
-import os
 import time
 from collections.abc import Callable
-from pathlib import Path
 
+from tests.bench.common import BINARY, postgres_seconds, report, select
 from tests.python.harness import Host, Server, run, wait_for
 
-BINARY = Path("bazel-bin/arbiter").absolute()
 LARGE_JOURNAL = 5_000_000
 # Attacks a second, and seconds from one checkpoint to the next.
 WAL_RATE, CHECKPOINT_INTERVAL = 4000, 8
@@ -23,15 +21,13 @@ class Bench:
         self.host = host
 
     def sql(self, *statements: str) -> float:
-        """The number that the last of them selects, if any."""
-        commands = [f"--command={statement}" for statement in statements]
-        return float(run("psql", self.host.database_url(), "-qAt", *commands).strip() or 0)
+        return select(self.host.database_url(), *statements)
 
     def attack(self, realm: str, *options: str) -> int:
         command = ["bench", "--json", "--server", self.host.grpc, "--realm", realm, *options]
-        report = json.loads(run(BINARY, *command))
-        assert not report["failures"], report
-        return int(report["attacks"])
+        result = json.loads(run(BINARY, *command))
+        assert not result["failures"], result
+        return int(result["attacks"])
 
     def use_first_format(self, first: bool) -> None:
         mark = f"SET compatible = {first} WHERE name LIKE '%completed_upgrade.sql'"
@@ -46,20 +42,6 @@ class Bench:
             "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables"
             " WHERE relname LIKE 'journal%' OR relname = 'further_rows'"
         )
-
-    def postgres_seconds(self) -> float:
-        """The CPU time of all its processes, ended or not."""
-        first = (self.host.data_dir / "postgres/postmaster.pid").read_text().split()[0]
-        others = Path(f"/proc/{first}/task/{first}/children").read_text().split()
-        stats = [Path(f"/proc/{pid}/stat").read_text() for pid in [first, *others]]
-        ticks = sum(
-            int(field) for stat in stats for field in stat.rpartition(")")[2].split()[11:15]
-        )
-        return ticks / os.sysconf("SC_CLK_TCK")
-
-
-def report(name: str, figure: str, note: str = "") -> None:
-    print(f"{name:44} {figure:>10}  {note}", flush=True)
 
 
 def seconds_for(work: Callable[[], object]) -> float:
@@ -81,18 +63,18 @@ def measure_size(bench: Bench) -> None:
 def measure_pruning(bench: Bench) -> None:
     """With the settling of every balance and a vacuum, which a short run would leave for later."""
     bench.sql("VACUUM ANALYZE", "CHECKPOINT")
-    count, cpu = bench.entries(), bench.postgres_seconds()
+    count, cpu = bench.entries(), postgres_seconds(bench.host.data_dir)
     with Server(
         ["--database-url", bench.host.database_url(), "--journal-retention=1s"], binary=BINARY
     ) as pruner:
         start = time.monotonic()
         wait_for("pruning", lambda: pruner.metric("arbiter_journal_pruned_entries_total") >= count)
-    seconds, removing = time.monotonic() - start, bench.postgres_seconds() - cpu
+    seconds, removing = time.monotonic() - start, postgres_seconds(bench.host.data_dir) - cpu
     bench.sql("UPDATE arbiter.unsettled_balances SET write_time = write_time - interval '1 hour'")
     while bench.sql("SELECT 1 FROM arbiter.unsettled_balances LIMIT 1"):
         time.sleep(0.5)
     bench.sql("VACUUM arbiter.journal")
-    each, in_all = (spent / count * 1e6 for spent in (removing, bench.postgres_seconds() - cpu))
+    each, in_all = (spent / count * 1e6 for spent in (removing, postgres_seconds(bench.host.data_dir) - cpu))
     note = f"{each:.1f} µs of PostgreSQL's, {in_all:.1f} once all is settled and vacuumed"
     report(f"pruning {count} entries", f"{count / seconds:.0f}/s", note)
 

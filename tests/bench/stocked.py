@@ -14,9 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from tests.bench.common import BINARY
 from tests.python.harness import Host, run
 
-BINARY = Path("bazel-bin/arbiter").absolute()
 USUAL_PLAYERS = 100
 BANK_SLOTS = 800
 DATA_BYTES = 512
