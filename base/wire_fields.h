@@ -30,8 +30,10 @@ void ForEachField(absl::string_view message, const auto& visit,
   using ::google::protobuf::internal::WireFormatLite;
   google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(message.data()),
                                                static_cast<int>(message.size()));
+  // With this, and not with ReadTag, a tag of two bytes is read inline too.
+  constexpr uint32_t kLargestShortTag = (1U << 14U) - 1;
   int start = 0;
-  while (const uint32_t tag = input.ReadTag()) {
+  while (const uint32_t tag = input.ReadTagWithCutoff(kLargestShortTag).first) {
     if (WireFormatLite::GetTagFieldNumber(tag) > last_number) return;
     uint64_t value = 0;
     int size = 0;

@@ -89,8 +89,9 @@ pqxx::result Run(pqxx::nontransaction& channel, const std::string& sql, Paramete
 }
 
 // For PostgreSQL's own digits. Taken two at a time, they compile to vector instructions, which are
-// several times as fast as Abseil's table.
-std::string FromHex(absl::string_view digits) {
+// several times as fast as Abseil's table. Its string_view would prevent that, by checking each
+// index.
+std::string FromHex(std::span<const char> digits) {
   static_assert(std::endian::native == std::endian::little);
   std::string bytes(digits.size() / 2, '\0');
   const std::span<char> out(bytes);

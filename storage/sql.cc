@@ -1,6 +1,8 @@
 #include "storage/sql.h"
 
+#include <array>
 #include <charconv>
+#include <span>
 
 #include "absl/strings/match.h"
 #include "google/protobuf/stubs/common.h"
@@ -22,9 +24,13 @@ constexpr absl::Time kPostgresEpoch = absl::FromUnixSeconds(946'684'800);
 // An array starts with five int4s: dimensions, flags, element type, size and lower bound.
 constexpr size_t kArraySizeOffset = 12;
 
+void PutBigEndian(uint64_t value, std::span<char> bytes) {
+  for (size_t i = bytes.size(); i-- > 0; value >>= 8U) bytes[i] = static_cast<char>(value);
+}
+
 std::string BigEndian(uint64_t value, size_t width) {
   std::string bytes(width, '\0');
-  for (size_t i = width; i-- > 0; value >>= 8U) bytes[i] = static_cast<char>(value);
+  PutBigEndian(value, bytes);
   return bytes;
 }
 
@@ -43,18 +49,19 @@ ArrayParameter::ArrayParameter(const Parameter& example) {
   for (const uint32_t word : {1U, 0U, example.type_, 0U, 1U}) bytes_ += BigEndian(word, 4);
 }
 
-void ArrayParameter::AddNull() {
-  bytes_ += BigEndian(UINT32_MAX, 4);
-  CountElement();
+void ArrayParameter::AddNull() { BeginElement(UINT32_MAX); }
+
+void ArrayParameter::Append(absl::string_view element) {
+  BeginElement(element.size());
+  bytes_.append(element.data(), element.size());
 }
 
-void ArrayParameter::Append(const Parameter& element) {
-  bytes_ += BigEndian(element.bytes_.size(), 4);
-  bytes_ += element.bytes_;
-  CountElement();
+void ArrayParameter::BeginElement(uint32_t length) {
+  std::array<char, 4> word{};
+  PutBigEndian(length, word);
+  bytes_.append(word.data(), word.size());
+  PutBigEndian(++size_, std::span(bytes_).subspan(kArraySizeOffset, word.size()));
 }
-
-void ArrayParameter::CountElement() { bytes_.replace(kArraySizeOffset, 4, BigEndian(++size_, 4)); }
 
 int64_t ResultRow::Int(size_t column) const {
   const std::string& digits = String(column);

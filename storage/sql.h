@@ -59,10 +59,12 @@ class ArrayParameter : public Parameter {
 
  protected:
   explicit ArrayParameter(const Parameter& example);
-  void Append(const Parameter& element);
+  void Append(absl::string_view element);
+  void Append(Bytes element) { Append(element.bytes); }
+  void Append(const Parameter& element) { Append(absl::string_view(element.bytes_)); }
 
  private:
-  void CountElement();
+  void BeginElement(uint32_t length);
 
   uint32_t size_ = 0;
 };

@@ -234,7 +234,7 @@ bool IsUnderRules(const v1::Profile& profile, const language::Rulebook& rulebook
   if (profile.has_fighter() || profile.max_hp_is_derived() || !profile.stats().empty()) return true;
   const Declarations& declarations = rulebook.declarations;
   const auto changes_max_hp = [](const v1::Stack& stack) {
-    return stack.stats().fields().contains("max_hp") ||
+    return (stack.has_stats() && stack.stats().fields().contains("max_hp")) ||
            std::ranges::count(stack.affixes(), "max_hp", &v1::Affix::stat) > 0;
   };
   return rulebook.Derives(language::kMaxHp) ||
