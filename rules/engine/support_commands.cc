@@ -30,7 +30,6 @@ absl::StatusOr<v1::RemoveXpResponse> RemoveXp(const v1::RemoveXpRequest& request
                    {{"milli_xp", absl::StrCat(lost)}});
   }
   RETURN_IF_ERROR(RunDue(*profile, scene));
-  scene.MakeLasting();
   v1::RemoveXpResponse reply;
   *reply.mutable_skill() = SkillOf(*profile, request.skill());
   return reply;
@@ -52,7 +51,6 @@ absl::StatusOr<v1::FreezeProfileResponse> FreezeProfile(const v1::FreezeProfileR
   EndCombat(*profile);
   CallEach(scene.rulesets(), &Ruleset::disconnected, *profile);
   Leave(*profile);
-  scene.MakeLasting();
   return reply;
 }
 
@@ -62,7 +60,6 @@ absl::StatusOr<v1::UnfreezeProfileResponse> UnfreezeProfile(
   v1::UnfreezeProfileResponse reply;
   reply.set_was_frozen(profile->has_freeze());
   profile->clear_freeze();
-  scene.MakeLasting();
   return reply;
 }
 

@@ -89,7 +89,7 @@ absl::Status Scene::Record(const Message& request, const Message& reply, v1::Jou
     return absl::InternalError("the command changed items other than as its journal entry says");
   }
 
-  entry.set_lasting(lasting_ || IsLasting(log_));
+  entry.set_lasting(entry.by_staff() || IsLasting(log_));
   if (!snapshot_ || entry.lasting() || !due_.events().empty()) RecordInputs(request, reply, entry);
   if (snapshot_) *entry.mutable_snapshot() = *std::move(snapshot_);
   *entry.mutable_consequences() = std::move(log_);

@@ -119,8 +119,6 @@ class Scene {
            absl::c_linear_search(admission_.rows, RowKey::Of<v1::Profile>(profile_id));
   }
   void ServeFrozen() { serves_frozen_ = true; }
-  // The journal keeps its entry as long as one with a death.
-  void MakeLasting() { lasting_ = true; }
 
   // Whether it replays an entry of release 1.0.0, and so must leave out what has been corrected.
   bool under_first_rules() const { return context_.rules_version == 1; }
@@ -334,7 +332,6 @@ class Scene {
   const Seed seed_ = admission_.seed ? SeedFrom(*admission_.seed) : context_.seed;
   absl::Time now_ = time_of_command_;
   bool serves_frozen_ = false;
-  bool lasting_ = false;
   int flashbacks_ = 0;
   std::set<std::string> left_behind_;
   Rows draft_{&rows_};

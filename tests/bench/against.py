@@ -160,7 +160,9 @@ def describe(name: str, contestant: Contestant) -> None:
     total = contestant.total()
     replica, postgres = (s / total.attacks * 1e6 for s in astuple(total)[-2:])
     costs = f"{replica:.0f} µs in the replica and {postgres:.0f} in PostgreSQL"
-    report(name, f"{total.rate():.0f}/s", f"{costs}, {total.wal_bytes / total.attacks:.0f} B of WAL")
+    report(
+        name, f"{total.rate():.0f}/s", f"{costs}, {total.wal_bytes / total.attacks:.0f} B of WAL"
+    )
 
 
 def compare(name: str, ours: Contestant, theirs: Contestant) -> None:

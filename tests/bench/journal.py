@@ -74,7 +74,9 @@ def measure_pruning(bench: Bench) -> None:
     while bench.sql("SELECT 1 FROM arbiter.unsettled_balances LIMIT 1"):
         time.sleep(0.5)
     bench.sql("VACUUM arbiter.journal")
-    each, in_all = (spent / count * 1e6 for spent in (removing, postgres_seconds(bench.host.data_dir) - cpu))
+    each, in_all = (
+        spent / count * 1e6 for spent in (removing, postgres_seconds(bench.host.data_dir) - cpu)
+    )
     note = f"{each:.1f} µs of PostgreSQL's, {in_all:.1f} once all is settled and vacuumed"
     report(f"pruning {count} entries", f"{count / seconds:.0f}/s", note)
 

@@ -42,6 +42,22 @@ def test_staff_give_and_take_items_and_xp(desk):
     )
 
 
+def test_a_change_by_staff_is_lasting_where_the_games_own_is_not(desk):
+    desk.create("ada")
+    xp = ["ada", "--skill=melee", "--xp=5", "--reason=owed"]
+    desk.type_in("support", "grant", *xp, "--request-id=given")
+    desk.type_in("support", "remove", *xp, "--request-id=taken")
+    desk.type_in("support", "freeze", "ada", "--reason=a look", "--request-id=frozen")
+    desk.type_in("support", "unfreeze", "ada", "--reason=cleared", "--request-id=thawed")
+    desk.call("ProgressionService/GrantXp", request_id="won", profile_id="ada", skill="melee", xp=5)
+
+    def is_lasting(request_id):
+        return "lasting" in desk.call("JournalService/GetEntry", request_id=request_id)["entry"]
+
+    assert all(map(is_lasting, ["given", "taken", "frozen", "thawed"]))
+    assert not is_lasting("won")
+
+
 def test_a_count_means_what_it_says(desk):
     desk.create("ada")
     grant = ["support", "grant", "ada", "--item=coin", "--reason=owed", "--count"]

@@ -105,7 +105,6 @@ absl::StatusOr<v1::UndoEntryResponse> UndoEntry(const v1::UndoEntryRequest& requ
     reply.add_revived_profile_ids(id);
   }
   if (!scene.changed_rows()) return CannotUndo("every profile that it changed has been deleted");
-  scene.MakeLasting();
   return reply;
 }
 
