@@ -1,193 +1,68 @@
-"""Sets this build's stored attacks against those of an earlier build, in a large realm.
+"""Sets stored attacks in a large realm against an earlier build's, and against a small realm's.
 
 `./dev bench against BINARY` runs it.
-
-A host's speed drifts by far more than two builds differ. So both play `spread` for minutes, on
-copies of one database, in turns of a second. Between its turns a side is stopped, with its
-PostgreSQL and its load, so that what it does in the background falls in its own time.
 """
 
-import contextlib
-import json
-import math
 import os
-import signal
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
-from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import Self
 
-from tests.bench.common import BINARY, cpu_seconds, family_of, postgres_seconds, report, select
-from tests.python.harness import Program, Server, wait_for
+from tests.bench.common import BINARY, report
+from tests.bench.turns import Side, compare, describe, finish, race
 
-PROFILES, ENTRIES = 1_000_000, 5_000_000
-TURN_SECONDS, TURNS_PER_ROUND, ROUNDS = 1, 25, 12
-# For one load to begin later than the other, and for the turns to overrun.
-SPARE_SECONDS = 50
-PATIENCE_SECONDS = 3600
+PROFILES, ENTRIES, FEW_PROFILES = 1_000_000, 5_000_000, 100_000
 
 
-@dataclass(frozen=True)
-class Usage:
-    seconds: float
-    attacks: float
-    wal_bytes: float
-    replica_seconds: float
-    postgres_seconds: float
-
-    def __sub__(self, earlier: Self) -> Self:
-        return type(self)(*(a - b for a, b in zip(astuple(self), astuple(earlier), strict=True)))
-
-    def rate(self) -> float:
-        return self.attacks / self.seconds
-
-
-class Side(Server):
-    """A build that serves from a data folder."""
-
-    def __init__(self, binary: Path, data_dir: Path, profiles: int = PROFILES) -> None:
-        super().__init__(["--data-dir", data_dir], binary=binary)
-        self.data_dir = data_dir
-        self.profiles = profiles
-
-    def sql(self, *statements: str) -> float:
-        return select(f"postgresql://arbiter@/postgres?host={self.data_dir}/postgres", *statements)
-
-    def entries(self) -> float:
-        return self.sql("SELECT last_value FROM arbiter.ordinals")
-
-    def load(self, *options: str) -> Program:
-        where = ["--server", self.grpc, "--realm=large", f"--profiles={self.profiles}"]
-        return Program(BINARY, "bench", "--json", *where, *options)
-
-    def tidy_up(self) -> None:
-        while self.sql("SELECT count(*) FROM arbiter.movers") >= 250:
-            time.sleep(5)
-        self.sql("VACUUM ANALYZE", "CHECKPOINT")
-
-
-class Contestant:
-    """A side under load, with a clock that runs only in its turns."""
-
-    def __init__(self, side: Side, load: Program) -> None:
-        self.side = side
-        self.load = load
-        self.seconds = 0.0
-        self.marks: list[Usage] = []
-
-    def send(self, number: signal.Signals) -> None:
-        for program in (self.side, self.load):
-            for pid in family_of(program.process.pid):
-                with contextlib.suppress(ProcessLookupError):
-                    os.kill(pid, number)
-
-    def take_turn(self, mark: bool) -> None:
-        start = time.monotonic()
-        self.send(signal.SIGCONT)
-        time.sleep(TURN_SECONDS)
-        if mark:
-            wal = self.side.sql("SELECT pg_current_wal_lsn() - '0/0'")
-            postgres = postgres_seconds(self.side.data_dir)
-            replica = cpu_seconds(self.side.process.pid) - postgres
-            entries, seconds = self.side.entries(), self.seconds + time.monotonic() - start
-            self.marks.append(Usage(seconds, entries, wal, replica, postgres))
-        self.send(signal.SIGSTOP)
-        self.seconds += time.monotonic() - start
-
-    def rates(self) -> list[float]:
-        return [(end - start).rate() for start, end in zip(self.marks, self.marks[1:])]
-
-    def total(self) -> Usage:
-        return self.marks[-1] - self.marks[0]
-
-
-def finish(load: Program) -> None:
-    """`arbiter bench` itself checks the stored XP against the replies."""
-    assert load.process.wait(timeout=PATIENCE_SECONDS) == 0, load.output()
-    failures = json.loads(load.wait_for_output(r"(?s)\{.*\}")[0])["failures"]
-    assert not failures, failures
-
-
-def fill(side: Side, entries: int) -> None:
-    side.sql("ALTER SYSTEM SET min_wal_size = '4GB'", "SELECT FROM pg_reload_conf()")
+def fill(side: Side, entries: int, seconds_per_load: int) -> None:
+    # A database in service reuses its files of WAL.
+    side.sql(
+        "ALTER SYSTEM SET min_wal_size = '4GB'",
+        "SELECT FROM pg_reload_conf()",
+        "SELECT count(pg_logical_emit_message(false, '', '') - pg_switch_wal())"
+        " FROM generate_series(1, 250)",
+    )
     while side.entries() < entries:
-        with side.load("--scenario=tick", "--seconds=200") as load:
+        with side.load("--scenario=tick", f"--seconds={seconds_per_load}") as load:
             finish(load)
     side.tidy_up()
 
 
-def await_index(side: Side) -> None:
-    while side.call("SupportService/ListStaffActions").get("catchingUp"):
+def against_earlier(earlier: Side, this: Side) -> None:
+    while this.call("SupportService/ListStaffActions").get("catchingUp"):
         time.sleep(5)
-
-
-def race(sides: Sequence[Side], rounds: int) -> list[Contestant]:
-    """One more round comes first, and does not count."""
-    turns = (rounds + 1) * TURNS_PER_ROUND
-    seconds = turns * len(sides) * TURN_SECONDS + SPARE_SECONDS
-    with contextlib.ExitStack() as stack:
-        before = {side: side.entries() for side in sides}
-        contestants = [
-            Contestant(side, stack.enter_context(side.load(f"--seconds={seconds}")))
-            for side in sides
-        ]
-        while all(side.entries() == before[side] for side in sides):
-            assert all(each.load.process.poll() is None for each in contestants), "a load failed"
-            time.sleep(1)
-        end = time.monotonic() + seconds - 1
-        wait_for("both loads", lambda: all(side.entries() > before[side] for side in sides))
-        try:
-            for contestant in contestants:
-                contestant.send(signal.SIGSTOP)
-            for turn in range(1, turns + 1):
-                for contestant in contestants:
-                    contestant.take_turn(mark=turn % TURNS_PER_ROUND == 0)
-        finally:
-            for contestant in contestants:
-                contestant.send(signal.SIGCONT)
-        assert time.monotonic() < end, "a load may have ended before its turns did"
-        for contestant in contestants:
-            finish(contestant.load)
-    return contestants
-
-
-def describe(name: str, contestant: Contestant) -> None:
-    total = contestant.total()
-    replica, postgres = (s / total.attacks * 1e6 for s in astuple(total)[-2:])
-    costs = f"{replica:.0f} µs in the replica and {postgres:.0f} in PostgreSQL"
-    report(
-        name, f"{total.rate():.0f}/s", f"{costs}, {total.wal_bytes / total.attacks:.0f} B of WAL"
-    )
-
-
-def compare(name: str, ours: Contestant, theirs: Contestant) -> None:
-    ratios = [a / b for a, b in zip(ours.rates(), theirs.rates(), strict=True)]
-    error = statistics.stdev(ratios) / math.sqrt(len(ratios))
-    note = f"± {2 * error:.3f} ({', '.join(f'{ratio:.2f}' for ratio in ratios)})"
-    report(name, f"{ours.total().rate() / theirs.total().rate():.3f}", note)
-
-
-def main(earlier_binary: Path) -> None:
-    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
-        os.chmod(folder, 0o755)
-        original, copy = Path(folder, "earlier"), Path(folder, "this")
-        with Side(earlier_binary, original) as side:
-            fill(side, ENTRIES)
-            report("entries", f"{side.entries():.0f}")
-        subprocess.run(["cp", "--archive", original, copy], check=True)
-        with Side(earlier_binary, original) as earlier, Side(BINARY, copy) as this:
-            await_index(this)
-            this.tidy_up()
-            theirs, ours = race([earlier, this], ROUNDS)
+    this.tidy_up()
+    theirs, ours = race([earlier, this], rounds=12)
     describe("the earlier build", theirs)
     describe("this build", ours)
-    compare("this build's rate, as a share of the other's", ours, theirs)
+    compare("this build's share of that rate", ours, theirs)
+
+
+def against_small(small: Side, this: Side) -> None:
+    fill(small, FEW_PROFILES, seconds_per_load=1)
+    this.tidy_up()
+    few, many = race([small, this], rounds=6)
+    describe(f"with {FEW_PROFILES:,} profiles", few)
+    describe(f"with {PROFILES:,}", many)
+    compare("the large realm's share of that rate", many, few)
+
+
+def main(earlier_binary: Path, folder: Path) -> None:
+    """The earlier build fills a database, and this one migrates a copy of it."""
+    os.chmod(folder, 0o755)
+    with Side(earlier_binary, folder / "earlier", PROFILES) as earlier:
+        fill(earlier, ENTRIES, seconds_per_load=200)
+        report("entries", f"{earlier.entries():.0f}")
+    subprocess.run(["cp", "--archive", folder / "earlier", folder / "this"], check=True)
+    with Side(BINARY, folder / "this", PROFILES) as this:
+        with Side(earlier_binary, folder / "earlier", PROFILES) as earlier:
+            against_earlier(earlier, this)
+        with Side(BINARY, folder / "small", FEW_PROFILES) as small:
+            against_small(small, this)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    with tempfile.TemporaryDirectory(dir="/tmp") as scratch:
+        main(Path(sys.argv[1]), Path(scratch))

@@ -228,7 +228,7 @@ slowest() {
   local i time
   for ((i = 10; i < 30; i++)); do
     time=$(curl --silent --show-error --fail --noproxy '*' --output "$scratch/reply" \
-      --write-out '%{time_total}' --header 'arbiter-realm: large' \
+      --write-out '%{time_total}' --header "arbiter-realm: ${REALM:-large}" \
       --json "${2//[%]/$i}" "http://$first_http/arbiter.v1.$1")
     [[ $3 == - ]] || grep -q "\"$3\"" "$scratch/reply" || { echo "bench: $1 gave no $3" >&2 && return 1; }
     calc '%.1f\n' "$time * 1000"
@@ -298,18 +298,11 @@ SearchEntries - {"instance_id": "sword-%"}
 GetEconomy topGainers {}
 GetEconomy topGainers {"skill": "melee"}
 GetLuck - {"profile_id": "p000001%"}
+GetLuck cutOffTime {"profile_id": "boss"}
 ListStaffActions actions {}
 PAGES
-}
-
-# Its reference is the same work on a second PostgreSQL, which has 100,000 players and little else.
-round_of_large() {
-  local small ours
-  small=$(first=$1 on_players | rate)
-  PGHOST=$scratch/small/postgres await_ladder
-  ours=$(load --realm large --profiles 1000000 | rate)
-  await_ladder
-  compare "spread over 1,000,000 profiles" "$ours" "$small" /s "100,000"
+  ours=$(REALM=casters slowest SupportService/GetLuck '{"profile_id": "p00000000"}' cutOffTime)
+  row GetLuck "$ours ms" "under a pack's own rules"
 }
 
 part_large() {
@@ -317,6 +310,9 @@ part_large() {
   while (($(entries) < 5000000)); do
     seconds=230 load --realm large --profiles 1000000 --scenario tick >/dev/null
   done
+  # For histories that are longer than GetLuck reads.
+  seconds=2 load --realm large --scenario boss >/dev/null
+  seconds=10 load --realm casters --scenario ability --profiles 2 >/dev/null
   tidy_up
   row "entries" "$(entries)" ""
   ours=$(slowest JournalService/ListEntries '{"profile_id": "p000001%"}' entries)
@@ -332,12 +328,6 @@ part_large() {
   support_pages
   console large
   indexing_cost large 1000000
-
-  start_replica --data-dir "$scratch/small"
-  PGHOST=$scratch/small/postgres grow_wal
-  first=$ADDRESS seconds=1 on_players >/dev/null
-  PGHOST=$scratch/small/postgres tidy_up
-  in_rounds round_of_large "$ADDRESS"
   row "replica's peak memory" "$(peak_memory)" ""
 }
 
