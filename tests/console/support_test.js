@@ -3,6 +3,12 @@ import { ask, button, downloaded, expect, panel, test } from "./fixtures.js";
 
 const count = ({ bag }, item) => Number(bag.find(({ itemId }) => itemId === item)?.count ?? 0);
 
+async function staffActions(realm) {
+  const list = () => realm.api.support.listStaffActions({});
+  await expect.poll(async () => (await list()).catchingUp).toBe(false);
+  return (await list()).actions;
+}
+
 test("a search finds part of an id, and pages", async ({ page, realm }) => {
   const tick = realm.api.tick();
   for (let i = 0; i < 70; i++)
@@ -39,8 +45,10 @@ test("support grants and removes, with reasons", async ({ page, realm }) => {
   await page.getByLabel("Reason").fill("ticket 3");
   await button(page, "Grant XP").click();
   await ask(page, "Remove magic XP", "Remove", { XP: "0.5", Reason: "ticket 4" });
-  await expect(panel(page, "Skills").getByRole("row", { name: "magic 2 100 " })).toBeVisible();
-  const { actions } = await realm.api.support.listStaffActions({});
+  await expect(
+    panel(page, "Skills").getByRole("row", { name: /magic 2 100(?![.\d])/ }),
+  ).toBeVisible();
+  const actions = await staffActions(realm);
   expect(actions.slice(0, 4).map(({ reason }) => reason)).toEqual(
     [4, 3, 2, 1].map((n) => `ticket ${n}`),
   );
@@ -61,7 +69,7 @@ test("support freezes, exports and erases", async ({ page, realm }) => {
   });
   const exported = JSON.parse(file);
   expect([exported.profile.profileId, exported.entries.length]).toEqual(["ada", 3]);
-  const { actions } = await realm.api.support.listStaffActions({});
+  const actions = await staffActions(realm);
   expect(actions[0]).toMatchObject({
     command: "ExportProfile",
     profileId: "ada",
