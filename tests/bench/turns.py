@@ -115,7 +115,7 @@ def finish(load: Program) -> None:
 def start_loads(
     sides: Sequence[Side], seconds: int, stack: contextlib.ExitStack
 ) -> list[Contestant]:
-    """A load first lists its players. A shorter list waits, or its attacks would hold a longer up."""
+    """A load first lists its players. The largest go first, or others would hold them up."""
     started: dict[Side, Contestant] = {}
     for profiles in sorted({side.profiles for side in sides}, reverse=True):
         for side in sides:

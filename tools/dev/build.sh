@@ -73,14 +73,14 @@ run_tests() {
 }
 
 run_bench() {
-  local command=(bash tools/dev/bench.sh "$@")
+  local bench=(bash tools/dev/bench.sh "$@")
   if [[ ${1:-} == against ]]; then
     [[ $# == 2 && -f $2 && -x $2 ]] || fail "bench against takes the path of an earlier build's binary"
-    command=(/usr/bin/python3 -B -m tests.bench.against "$(realpath "$2")")
+    bench=(/usr/bin/python3 -B -m tests.bench.against "$(realpath "$2")")
   fi
   need_packages "${RUN_PACKAGES[@]}" chromium python3
   build //:arbiter //tests/bench:empty_server >&2
-  cd "$ROOT" && exec "${command[@]}"
+  cd "$ROOT" && exec "${bench[@]}"
 }
 
 # Prints a digest that changes when any input of the binary is edited, added, moved or removed.
